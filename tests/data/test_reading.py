@@ -70,6 +70,16 @@ def test_totals_and_repeated_headers_are_skipped_and_reported(read):
     assert "rows 8, 15" in table.findings[0].message
 
 
+@pytest.mark.parametrize("foot", ["Total,3,3", "Sum:,3,3\nMean,1.5,1.5", "Total,3,3\nGrand total,3,3"])
+def test_a_total_under_a_short_table_is_no_alloy(read, foot):
+    table = read(f"Alloy,Si,Mn\nA,1,2\nB,2,1\n{foot}\n")
+    assert (table.cells["Alloy"].tolist(), table.findings[0].code) == (["A", "B"], "skipped_rows")
+
+
+def test_a_level_named_total_is_data(read):
+    assert len(read("Melting,Si,Mn\npartial,1,2\ntotal,0,1\ntotal,2,3\n").cells) == 3
+
+
 def test_rows_named_min_and_max_in_a_short_table_are_data(read):
     assert len(read("Case,Si,Mn\nusual,1,2\nmin,0,1\nmax,2,3\n").cells) == 3
 

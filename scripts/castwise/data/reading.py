@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,9 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_PER_BATCH = 200_000
 _FOOTER_ROWS, _SUMMARY_ROWS = 20, 6
 _REMARK = re.compile(r"[^\W\d]{4}\S* | \S*[^\W\d]{4}|^\W{3,}$")
+_TOTAL = re.compile(r"(?:grand )?totals?|sum|summe", re.I)
 _SUMMARY = re.compile(
-    r"(?:grand )?totals?|sum|summe|mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?(?:dev)?|sd|count", re.I
+    rf"{_TOTAL.pattern}|mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?(?:dev)?|sd|count", re.I
 )
 
 Numbered = Iterator[tuple[int, list[str]]]
@@ -160,10 +161,20 @@ def _is_footer(rows: list[tuple[int, list[str]]], header: Header) -> bool:
     """Whether the last of the rows is a total, a remark or a ruled line."""
     filled = [cell.strip() for cell in rows[-1][1] if cell.strip()]
     if _SUMMARY.fullmatch(filled[0].rstrip(":")):
-        # `min` and `max` may be a column's ordinary levels, or name the few rows of a table to predict.
-        earlier = [next(filter(str.strip, row)).strip() for _, row in rows[:-_SUMMARY_ROWS]]
-        return len(earlier) > 2 and not any(map(_SUMMARY.fullmatch, earlier))
+        return _ends_in_summary([next(filter(str.strip, row)).strip().rstrip(":") for _, row in rows])
     return len(filled) == 1 and sum(map(bool, header.names)) > 2 and bool(_REMARK.search(filled[0]))
+
+
+def _ends_in_summary(labels: list[str]) -> bool:
+    """`min` and `max` may be a column's ordinary levels, or name the few rows of a table to predict.
+
+    A single total is neither, however short the table is.
+    """
+    foot = takewhile(_SUMMARY.fullmatch, reversed(labels[1:]))
+    if any(_TOTAL.fullmatch(label) and labels.count(label) == 1 for label in foot):
+        return True
+    earlier = labels[:-_SUMMARY_ROWS]
+    return len(earlier) > 2 and not any(map(_SUMMARY.fullmatch, earlier))
 
 
 def _fitted(rows: Numbered, width: int, short: list[int], file: str) -> Numbered:
