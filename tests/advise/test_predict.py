@@ -73,7 +73,7 @@ def test_predicting_a_result_again_keeps_every_column(hardness, steels):
 def test_a_missing_column_and_an_empty_table_are_the_users_mistakes(hardness, steels, saved_in, command, capsys):
     folder = saved_in(hardness)
     assert command("predict", folder, steels.drop(columns="Cr")) == 2
-    assert "lacks 'Cr'" in capsys.readouterr().err
+    assert "Add 'Cr'" in capsys.readouterr().err
     assert command("predict", folder, steels.head(0)) == 2
     assert "no rows" in capsys.readouterr().err
 

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from castwise.advise.goals import read_goal
 from castwise.advise.model import Model
 from castwise.data.formulas import parse_formula
 from castwise.errors import UserError
@@ -105,6 +106,20 @@ def test_a_formula_is_rewritten_to_reach_a_class(phases, formulas):
         assert new["Co"] / new["Ni"] == pytest.approx(old["Co"] / old["Ni"], rel=1e-4)
 
 
+def test_the_note_names_the_class_that_the_default_goal_avoids(cracks, billets):
+    assert "probability of Cracked = " in cracks.suggest(billets.head(1), "SteadySpeed")["note"].iloc[0]
+
+
+def test_a_goal_may_carry_the_targets_unit(hardness, steels):
+    goal = read_goal(">=40 HRC", replace(hardness.task, unit="HRC"), steels["Hardness"].to_numpy())
+    assert (goal.low, goal.high) == (40, np.inf)
+
+
+def test_bounds_beyond_the_training_rows_are_pointed_out(hardness, steels):
+    with pytest.warns(match="Tempering: the bounds lie outside"):
+        assert not hardness.suggest(steels.head(2), "Tempering=2000:3000", ">=60")["changes"].any()
+
+
 def test_it_says_why_a_row_is_unchanged(cracks, billets):
     ranked = billets.iloc[np.argsort(cracks.predict(billets)["probability"])]
     rows = pd.concat([ranked.head(1), ranked.tail(1), ranked.tail(1).assign(InitSpeed=5.0)])
@@ -159,8 +174,8 @@ def test_the_command_equals_python_and_reads_the_studys_verdict(cracks, billets,
         ("Ratio", 40, "computed from: 'Mn', 'C'"),
         (STEEL, 40, "Leave one out"),
         (["C", "C=0:1"], 40, "name it once"),
-        ("Tempering", None, "--goal 40"),
-        ("Tempering", "hard", "--goal 40"),
+        ("Tempering", None, r"--goal [\d.]+:[\d.]+"),
+        ("Tempering", "hard", "plain numbers"),
     ],
 )
 def test_a_mistaken_option_is_explained(hardness, steels, vary, goal, message):

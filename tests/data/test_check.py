@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,30 @@ def test_users_text_is_neither_markup_nor_a_control_sequence(cracks, tmp_path, c
     main(["check", str(path), "--target", "Cracked"])
     shown = capsys.readouterr().out
     assert "[/b]V[red]" in shown and "M?[2J" in shown and "The event is 'yes'" in shown
+
+
+def test_a_finding_about_several_columns_is_grammatical(study, cracks):
+    messages = [finding.message for finding in study(cracks.assign(Pit=1, Line=2), "Cracked").findings]
+    assert "Each of 'Pit', 'Line' is left out because it is constant. --keep puts it back." in messages
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        ("check casts.csv --target Melt temp", "quotation marks"),
+        ("check casts.csv --targte Cracked", "castwise check -h"),
+        ("check casts.csv --target Cracked --drop Si,Mn", "one column at a time"),
+        ("predict casts.csv .", "castwise predict . casts.csv"),
+        ("predict nowhere casts.csv", "no folder 'nowhere'"),
+        ("plan . --out next.xlsx", "Name it 'next.csv'"),
+    ],
+)
+def test_a_mistyped_command_gets_its_remedy(cracks, tmp_path, monkeypatch, capsys, words, remedy):
+    monkeypatch.chdir(tmp_path)
+    cracks.to_csv("casts.csv", index=False)
+    with pytest.raises(SystemExit, match="2"):
+        sys.exit(main(words.split()))
+    assert remedy in capsys.readouterr().err
 
 
 @pytest.mark.skipif("CASTWISE_TABLES" not in os.environ, reason="needs the real tables")

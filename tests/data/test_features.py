@@ -62,10 +62,25 @@ def test_an_element_that_never_varied_is_optional_but_a_change_in_it_is_noted(st
 
 def test_only_the_schemas_columns_are_required(study, casts):
     schema = study(casts).schema
-    with pytest.raises(UserError, match=r"lacks 'Speed'.*Did you mean 'Sped'"):
+    with pytest.raises(UserError, match=r"Add 'Speed'. Did you mean 'Sped'"):
         features(casts.rename(columns={"Speed": "Sped"}), schema)
     schema = replace(schema, features=(schema["Si"], Feature("FRange", source="scheil")))
     assert list(features(casts[["Si"]], schema)[0]) == ["Si"]
+
+
+def test_headers_without_their_unit_are_paired_and_a_missing_formula_is_explained(study, casts, alloys):
+    schema = study(casts.rename(columns={"Speed": "Speed [m/min]"})).schema
+    with pytest.raises(UserError, match=r"rename 'Speed' to 'Speed \[m/min\]'.\s+Add 'Mould'.$"):
+        features(casts.drop(columns="Mould"), schema)
+    with pytest.raises(UserError, match=r"lacks 'Alloy'.*as a formula"):
+        features(casts, study(alloys).schema)
+
+
+@pytest.mark.parametrize("unit", ["ºC", "℃"])
+def test_a_degree_sign_matches_its_lookalikes(study, casts, unit):
+    prepared = study(casts.rename(columns={"Speed": f"Melt ({unit})"}))
+    found, _ = features(casts.rename(columns={"Speed": "Melt (°C)"}), prepared.schema)
+    pd.testing.assert_frame_equal(found, prepared.features)
 
 
 def test_a_column_in_another_unit_or_case_is_not_taken_for_a_feature(study, casts):

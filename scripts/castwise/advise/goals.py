@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from castwise.advise.levers import example_bounds
 from castwise.data.numbers import label_key
 from castwise.errors import UserError, did_you_mean
 from castwise.task import Task
@@ -37,11 +38,16 @@ def read_goal(given: str | float | None, task: Task, y: np.ndarray) -> Goal:
     spreads = ideal.std(axis=0)
     if task.kind == "multiclass":
         column = _class_position(text, task)
-        return Goal(SURE_CLASS, math.inf, spreads[column], f"{task.classes[column]} at 2 to 1 or better", column)
-    low, high = _probabilities(text, task, ideal.mean()) if task.kind == "binary" else _values(text, task, spreads[0])
-    subject = "probability" if task.kind == "binary" else task.target
+        words = f"{_chance_of(task, column)} at least {SURE_CLASS:.2f}"
+        return Goal(SURE_CLASS, math.inf, spreads[column], words, column)
+    low, high = _probabilities(text, task, ideal.mean()) if task.kind == "binary" else _values(text, task, y)
+    subject = _chance_of(task, 1) if task.kind == "binary" else task.target
     span = f"at most {high:.4g}" if low == -math.inf else f"at least {low:.4g}"
     return Goal(low, high, spreads[0], f"{subject} {f'{low:.5g} to {high:.5g}' if high - low < math.inf else span}")
+
+
+def _chance_of(task: Task, position: int) -> str:
+    return f"probability of {task.target} = {task.classes[position]}"
 
 
 def _class_position(text: str, task: Task) -> int:
@@ -67,11 +73,16 @@ def _probabilities(text: str, task: Task, rate: float) -> tuple[float, float]:
     return -math.inf, min(LOW_RISK, rate / 2)
 
 
-def _values(text: str, task: Task, spread: float) -> tuple[float, float]:
+def _values(text: str, task: Task, y: np.ndarray) -> tuple[float, float]:
+    text, spread = text.removesuffix(task.unit).strip(), y.std()
     if (span := _SPAN.fullmatch(text)) and float(span[1]) < float(span[2]):
         return float(span[1]), float(span[2])
     if not (match := _GOAL.fullmatch(text)):
-        raise UserError(f"Say what '{task.target}' should be: --goal 40, --goal '>=40', --goal '<=40' or --goal 35:45.")
+        low, high = example_bounds(y)
+        raise UserError(
+            f"Say what '{task.target}' should be, in plain numbers: --goal '>={high}', --goal '<={low}', "
+            f"--goal {low}:{high} or --goal {high}. Keep the quotation marks."
+        )
     value = float(match[2])
     if match[1] in (None, "="):
         return value - TOLERANCE * spread, value + TOLERANCE * spread

@@ -1,6 +1,8 @@
 """The columns that may be varied, each with the values that it may take."""
 
 import math
+import shlex
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +11,11 @@ import numpy as np
 
 from castwise.advise.casts import Casts
 from castwise.advise.domain import RANGE_MARGIN
+from castwise.advise.editing import as_text
 from castwise.data.names import find_column, listed, matching_columns
 from castwise.data.numbers import label_key
 from castwise.errors import UserError, did_you_mean
+from castwise.report.wording import number, quantity
 from castwise.schema import Feature
 
 Vary = str | Sequence[str] | Mapping[str, Sequence[Any] | None]
@@ -63,6 +67,12 @@ def _usual_values(seen: np.ndarray) -> list[float]:
     return [float(f"{value:.2g}") for value in np.quantile(seen, np.linspace(0, 1, FEWEST_STEPS), method="nearest")]
 
 
+def example_bounds(seen: np.ndarray) -> tuple[str, str]:
+    """Two numbers for a message, that suit the column."""
+    ends = np.quantile(seen, [0.1, 0.9]) if len(seen) else (1.1, 1.5)
+    return as_text(float(ends[0]), 3), as_text(float(ends[1]), 3)
+
+
 def _steps(origin: float, step: float, low: float, high: float) -> np.ndarray:
     first, last = math.ceil((low - origin) / step - 1e-9), math.floor((high - origin) / step + 1e-9)
     counts = np.arange(first, last + 1, max(1, (last - first) // MOST_STEPS))
@@ -74,8 +84,8 @@ def lever_for(casts: Casts, name: str, limits: Sequence[Any] = ()) -> Lever:
     feature = casts.schema[name]
     if feature.kind == "category":
         return Lever(feature, _levels(feature, limits))
-    low, high, step = _bounds(name, limits)
     seen = casts.training[name].dropna().to_numpy(dtype=float)
+    low, high, step = _bounds(name, limits, seen)
     if not len(seen):
         if not math.isfinite(high - low):
             raise UserError(f"--vary {name}: the model does not keep this column's range. Write {name}=LOW:HIGH.")
@@ -84,6 +94,13 @@ def lever_for(casts: Casts, name: str, limits: Sequence[Any] = ()) -> Lever:
     floor = max(seen.min() - margin, 0 if seen.min() >= 0 else -math.inf)
     first = max(low, floor) if math.isfinite(low) else seen.min()
     last = min(high, seen.max() + margin) if math.isfinite(high) else seen.max()
+    if first > last:
+        covered = quantity(seen.max(), feature.unit, 4)
+        warnings.warn(
+            f"--vary {name}: the bounds lie outside the {number(seen.min(), 4)} to {covered} that the model has seen, "
+            "so it has no advice there.",
+            stacklevel=2,
+        )
     values = _steps(low if step and math.isfinite(low) else 0.0, step or usual_step(seen), first, last)
     if not step:
         values = np.union1d(values, [value for value in (low, high, *_usual_values(seen)) if first <= value <= last])
@@ -97,14 +114,15 @@ def _levels(feature: Feature, wanted: Sequence[Any]) -> np.ndarray:
     names = [str(level).strip() for level in wanted] or list(feature.levels)
     if unknown := [name for name in names if label_key(name) not in known]:
         hint = did_you_mean(unknown[0], feature.levels)
-        raise UserError(f"--vary {feature.name}: training had no level '{unknown[0]}'. {hint}")
+        raise UserError(f"--vary {feature.name}: this column is a category, with no level '{unknown[0]}'. {hint}")
     return np.unique([float(known[label_key(name)]) for name in names])
 
 
-def _bounds(name: str, limits: Sequence[Any]) -> tuple[float, float, float | None]:
+def _bounds(name: str, limits: Sequence[Any], seen: np.ndarray) -> tuple[float, float, float | None]:
+    example = shlex.quote(f"{name}={':'.join(example_bounds(seen))}")
     mistake = UserError(
-        f"--vary {name}={':'.join(map(str, limits))}: write LOW:HIGH or LOW:HIGH:STEP, such as {name}=1.1:1.5:0.05, "
-        "with LOW no higher than HIGH and STEP above 0."
+        f"--vary {name}={':'.join(map(str, limits))}: write LOW:HIGH or LOW:HIGH:STEP, such as {example}, "
+        "with decimal points, LOW no higher than HIGH and STEP above 0."
     )
     try:
         numbers = [None if limit in ("", None) else float(limit) for limit in limits]

@@ -26,6 +26,8 @@ def load_predictor(folder: Path) -> Model:
     if not (model / "manifest.json").exists():
         inside = ", ".join(f"'{path.parents[1]}'" for path in sorted(folder.glob("*/model/manifest.json")))
         remedy = f"Name one target's folder: {inside}." if inside else "Make one with `castwise run ... --out DIR`."
+        if not folder.is_dir():
+            raise UserError(f"There is no folder '{folder}'. Name the one that `castwise run` was given as --out.")
         raise UserError(f"There is no model in '{folder}'. {remedy}")
     if any(StudyFolder(root).unfinished.exists() for root in model.resolve().parents[:2]):
         warnings.warn(

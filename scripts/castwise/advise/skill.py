@@ -52,7 +52,7 @@ class Skill:
         words = {
             "skill": "",
             "inconclusive": "the test of skill was inconclusive {}",
-            "no_skill": "the model has no skill {} (no_skill)",
+            "no_skill": "the model has no skill {}",
             UNTESTED: "the model's skill was not tested",
         }
         return [words[self.verdicts[question]].format(SUBJECTS[question]) for question in self.questions(casts)]

@@ -151,7 +151,7 @@ def _warn(predictor: Predictor, casts: Casts, names: list[str], outcomes: np.nda
     if idle := [name for name in names if name not in used and not (casts.adds_up and casts.schema[name].element)]:
         warnings.warn(f"The model does not use {listed(idle)}, so it has no advice there.", stacklevel=4)
     if declined := (outcomes == "declined").sum():
-        warnings.warn(f"Declined to advise on {counted(declined, 'row')}: the verdict is no_skill.", stacklevel=4)
+        warnings.warn(f"Declined to advise on {counted(declined, 'row')}: the model has no skill there.", stacklevel=4)
     if predictor.verdicts is None:
         warnings.warn("The model's skill was not tested. Run the study without --only model to test it.", stacklevel=4)
 

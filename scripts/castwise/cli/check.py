@@ -20,6 +20,7 @@ from castwise.data.reading import Table, read_table
 from castwise.finding import Finding
 from castwise.settings import Settings
 
+TASK_WORDS = {"regression": "a number", "binary": "one of two classes", "multiclass": "one of several classes"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -87,7 +88,8 @@ def _plain(text: str, style: str = "") -> Text:
 def _values(entry: dict[str, Any]) -> str:
     if entry.get("mean") is not None:
         return f"{entry['min']:.6g} to {entry['max']:.6g} {entry.get('unit', '')}".strip()
-    return listed(entry.get("levels", []), most=4, quote="")
+    levels = entry.get("levels", [])
+    return listed(levels, most=4, quote="'" if any("," in level for level in levels) else "")
 
 
 def _show(summary: dict[str, Any], file: str) -> None:
@@ -99,13 +101,14 @@ def _show(summary: dict[str, Any], file: str) -> None:
     for heading in ("Column", "Read as", "Blank", "Values", "Use"):
         grid.add_column(heading, justify="right" if heading == "Blank" else "left", overflow="fold")
     for name, entry in summary["columns"].items():
-        use = "target" if name in summary["targets"] else "left out" if name in summary["dropped"] else ""
+        use = "target" if name in summary["targets"] else "left out" if name in summary["dropped"] else "input"
         kind = f"element {entry['element']}" if "element" in entry else entry["kind"]
         grid.add_row(*map(_plain, (name, kind, str(entry["missing"] or ""), _values(entry), use)))
     console.print(grid)
     for target, study in summary["targets"].items():
         line = (
-            f"{target}: {study['task']}, {counted(study['rows'], 'row')}, {counted(len(study['features']), 'feature')}."
+            f"{target} will be predicted as {TASK_WORDS[study['task']]}, from "
+            f"{counted(len(study['features']), 'input')} and {counted(study['rows'], 'row')}."
         )
         if "classes" in study:
             line += f" Classes: {', '.join(f'{label} ({count:,})' for label, count in study['classes'].items())}."

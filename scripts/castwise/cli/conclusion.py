@@ -15,8 +15,10 @@ MOST_FINDINGS = 8
 
 def _print_summary(console: Console, path: Path) -> None:
     summary = json.loads(path.read_bytes())
+    if summary["findings"]:
+        console.print(Text("What to know about the data:"))
     for finding in summary["findings"][:MOST_FINDINGS]:
-        console.print(Text.assemble((f"  [{finding['code']}] ", "dim"), finding["message"]))
+        console.print(Text(f"  - {finding['message']}"))
     if (more := len(summary["findings"]) - MOST_FINDINGS) > 0:
         console.print(Text(f"  ... and {more} more in the report."))
     verdict = (summary["verdict"].replace("_", " "), f"bold {COLOURS[summary['verdict']]}")

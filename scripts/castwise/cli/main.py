@@ -46,6 +46,18 @@ def _add_set_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=help_text)
 
 
+def _csv_path(text: str) -> Path:
+    """Excel refuses to open CSV that is named like a workbook."""
+    path = Path(text)
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".parquet"):
+        raise argparse.ArgumentTypeError(f"the output is CSV, which Excel opens. Name it '{path.with_suffix('.csv')}'.")
+    return path
+
+
+def _add_csv_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=_csv_path, metavar="FILE", help="write the CSV here, not to standard output")
+
+
 def _add_study_options(parser: argparse.ArgumentParser) -> None:
     for name, help_text in {
         "target": "the column to predict; repeat for several",
@@ -66,7 +78,7 @@ def _add_model_options(parser: argparse.ArgumentParser, takes_table: bool = True
     if takes_table:
         parser.add_argument("table", type=Path, metavar="TABLE", help=f"the new casts: {TABLE_HELP}")
         _add_set_option(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write the CSV here, not to standard output")
+    _add_csv_option(parser)
 
 
 PRESET_NAMES = "hot-tearing, internal-cracks, undercooling, twinning or hot-ductility"
@@ -113,16 +125,30 @@ def build_parser() -> argparse.ArgumentParser:
     solidify = _add_command(commands, "solidify", "add liquidus, solidus, freezing range and Kou's cracking index")
     solidify.add_argument("table", type=Path, metavar="TABLE", help=f"aluminium alloys in wt%%: {TABLE_HELP}")
     _add_set_option(solidify)
-    solidify.add_argument("--out", type=Path, metavar="FILE", help="write the CSV here, not to standard output")
+    _add_csv_option(solidify)
     solidify.add_argument("--database", type=Path, metavar="FILE", help="a TDB file, in place of COST 507")
     solidify.add_argument("--cores", type=int, metavar="N", help="alloys to compute side by side (default: every core)")
     return parser
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = build_parser()
+    arguments, spare = parser.parse_known_args(words)
+    if spare:
+        hint = 'Put quotation marks around a name with spaces, as in "Melt temp", and repeat an option for each column.'
+        is_option = any(word.startswith("-") for word in spare)
+        parser.error(
+            f"not understood: {' '.join(spare)}. {f'See castwise {arguments.command} -h.' if is_option else hint}"
+        )
+    if "folder" in arguments and "table" in arguments and arguments.folder.is_file() and arguments.table.is_dir():
+        parser.error(f"the folder comes first: castwise {arguments.command} {arguments.table} {arguments.folder}")
+    return arguments
+
+
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     ours = words[: words.index("--")] if "--" in words and words[0] == "run" else words
-    arguments = build_parser().parse_args(ours)
+    arguments = _parse(ours)
     arguments.snakemake = words[len(ours) + 1 :]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -60,6 +60,19 @@ def _with_inputs(features: list[Feature], schema: Schema) -> list[Feature]:
     return list(ordered.values())
 
 
+def _remedies(missing: list[str], headers: list[str]) -> str:
+    """A header without the unit is not taken on trust, since hours would pass for seconds."""
+    twins = {name: found[0] for name in missing if (found := matching_columns(split_unit(name)[0], headers))}
+    lines = []
+    if twins:
+        renamings = listed([f"'{header}' to '{name}'" for name, header in twins.items()], 20, quote="")
+        lines.append(f"Check the units, then rename {renamings}.")
+    if absent := [name for name in missing if name not in twins]:
+        hint = did_you_mean(absent[0], set(headers) - set(twins.values()))
+        lines.append(f"Add {listed(absent, 20)}.{f' {hint}' if hint.startswith('Did') else ''}")
+    return "".join(f"\n  {line}" for line in lines)
+
+
 class _Reader:
     def __init__(self, table: Table, schema: Schema, reading: Reading, needed: list[Feature]) -> None:
         self._table, self._schema, self._reading, self._needed = table, schema, reading, needed
@@ -89,11 +102,7 @@ class _Reader:
         absent = [feature for feature in features if feature.name not in present]
         missing = [feature.name for feature in absent if not matching_columns(feature.name, free)]
         if missing:
-            hint = f" {did_you_mean(missing[0], free)}" if free else ""
-            raise UserError(
-                f"{self._table.name} lacks {listed(missing, 20)}, which the model needs. Add or rename "
-                f"{'it' if len(missing) == 1 else 'them'}.{hint if hint.startswith(' Did') else ''}"
-            )
+            raise UserError(f"{self._table.name} lacks columns that the model needs.{_remedies(missing, free)}")
         renamed = {feature.name: find_column(feature.name, free, self._table.name) for feature in absent}
         return {name: renamed.get(name, name) for name in names}
 
@@ -157,6 +166,11 @@ class _Reader:
     def _fractions(self, features: list[Feature]) -> dict[str, np.ndarray]:
         if not features or not self._schema.formula:
             return {}
+        if not matching_columns(self._schema.formula, self._table.names):
+            raise UserError(
+                f"{self._table.name} lacks '{self._schema.formula}'. The model takes each alloy from that column, as a "
+                "formula in atomic proportions such as Fe70Cr20Ni10. Add or rename it."
+            )
         header = find_column(self._schema.formula, self._table.names, self._table.name)
         fractions = element_fractions(texts_of(self._table.cells[header]))
         unreadable = ~(fractions.sum(axis=1).to_numpy() > 0)

@@ -76,7 +76,7 @@ def _told_by_blanks(blank: np.ndarray, labels: np.ndarray, task: Task) -> str:
         only_there = state == "filled in" and hits >= max(0.98 * size, 0.25 * total, 8) and total <= 0.7 * len(side)
         if only_there or correlation(side, has_value) >= 0.85:
             spelt = task.classes[int(value)] if task.is_classification else f"{value:g}"
-            return f"the target is {spelt} in {hits:,} of the {size:,} rows where it is {state}"
+            return f"of the {size:,} rows where it is {state}, {hits:,} have the result {spelt}"
     if not task.is_classification and _is_cut_from(blank.astype(float), labels):
         return "it is filled in only on one side of a value of the target"
     return ""

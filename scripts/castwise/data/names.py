@@ -18,6 +18,7 @@ _POWER = r"(?:\^?-?[123]|[²³]|⁻[¹²³])?"
 _UNIT = re.compile(rf"(?i:{SHARE})|(?:1/)?{_SIMPLE_UNIT}{_POWER}(?: ?[/·*. ] ?{_SIMPLE_UNIT}{_POWER}){{0,3}}")
 _BRACKETED = re.compile(r"[\[［]([^\[\]]{1,24})[\]］]|[(（]([^()]{1,24})[)）]")
 _TRAILING = re.compile(r"(?: / |, | in |[_ ])(\S{1,16})$")
+_LOOKALIKES = str.maketrans({"º": "°", "˚": "°", "℃": "°C"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+|#")
 
 
@@ -28,7 +29,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What two spellings of one name have in common."""
-    return tidy(text).casefold()
+    return tidy(text).translate(_LOOKALIKES).casefold()
 
 
 def matching_columns(name: str, columns: Sequence[str]) -> list[str]:
@@ -46,7 +47,9 @@ def find_column(name: str, columns: Sequence[str], where: str) -> str:
     columns = list(columns)
     matches = matching_columns(name, columns)
     if not matches:
-        raise UserError(f"{where}: there is no column '{name}'. {did_you_mean(name, columns)}")
+        is_list = all(matching_columns(part, columns) for part in name.split(","))
+        remedy = "Name one column at a time, repeating the option." if is_list else did_you_mean(name, columns)
+        raise UserError(f"{where}: there is no column '{name}'. {remedy}")
     if len(matches) > 1:
         raise UserError(f"{where}: '{name}' could be any of {listed(matches)}. Spell it as the header does.")
     return matches[0]

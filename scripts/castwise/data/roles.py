@@ -48,11 +48,15 @@ class ColumnLog:
             self.known_afterwards.add(name)
 
     def note(self, name: str, code: str, sentence: str) -> None:
+        """`sentence` goes on from "it is". Columns with the same one share a finding."""
         self._findings.setdefault((code, sentence), []).append(name)
 
     @property
     def findings(self) -> list[Finding]:
-        return [Finding(code, f"{listed(names)}: {text}", names) for (code, text), names in self._findings.items()]
+        return [
+            Finding(code, f"{'Each of ' * (len(names) > 1)}{listed(names)} is {text}", names)
+            for (code, text), names in self._findings.items()
+        ]
 
 
 def is_quantity(column: Column) -> bool:
@@ -86,7 +90,7 @@ def _id_reason(column: Column) -> str:
     known = column.floats[~column.blank]
     if len(np.unique(known)) < 0.9 * len(known):
         return "it is an ID (rows share it, so --group can hold them out together)"
-    return "it is an ID or a row number"
+    return f"it {'has no header, and ' * column.name.startswith(UNNAMED)}is an ID or a row number"
 
 
 def leave_out_uninformative(log: ColumnLog, columns: Mapping[str, Column]) -> None:
