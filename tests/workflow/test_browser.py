@@ -8,11 +8,13 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from explain.planted import TASKS
 from playwright.sync_api import sync_playwright
 from studies import ROOT, castwise, small_table
 
 from castwise.advise.what_if import panel
 from castwise.files import plain
+from castwise.report.answers import answers, headline
 from castwise.report.page import render
 from castwise.report.sheet import Sheet
 
@@ -83,6 +85,21 @@ def test_names_are_shown_as_typed_and_every_picture_loads(page, study):
     assert page.evaluate(
         "(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth)(document.getElementById('what-if'))"
     )
+
+
+def test_the_page_shows_no_internal_names(page, study):
+    page.goto((study[0] / "out" / "report.html").as_uri())
+    scores = page.locator("#table-metrics table").text_content()
+    assert "RMSE" in scores and "_" not in scores and "ridge" not in scores
+
+
+@pytest.mark.parametrize(("r2", "word", "end"), [(0.29, "Roughly", "but only roughly."), (0.8, "Yes", "like these.")])
+def test_slight_skill_is_called_rough(r2, word, end):
+    task, scores = TASKS["regression"], {"metric": ["mae", "r2"], "value": [1, r2], "low": 0, "high": 2, "no_skill": 3}
+    questions = pd.DataFrame({"question": "known_alloys", "verdict": "skill", **scores})
+    settings = {"group": [], "validation": {"also_group": []}}
+    (answer,) = answers(task, questions, {"own": "known_alloys", "has_composition": False}, settings)
+    assert answer.word == word and headline(task, answer).endswith(end)
 
 
 def test_the_panel_equals_predict(page, study):

@@ -97,6 +97,11 @@ class Voice:
     def of_levels(self, highest: float, lowest: float, gaps: list[float]) -> str:
         """`gaps` are the differences between the two levels, in the fit and then in each refit."""
         caveat = doubt(sum(gap > 0 for gap in gaps[1:]), len(gaps) - 1)
+        if len(np.unique(self.x)) == 2:
+            return (
+                f"{self.subject} is higher {self.size(gaps[0])} when {self.feature.name} is {self.value(highest)} "
+                f"than when it is {self.value(lowest)}{caveat}."
+            )
         return (
             f"{self.subject} is highest when {self.feature.name} is {self.value(highest)} and lowest when it is "
             f"{self.value(lowest)}; they differ {self.size(gaps[0])}{caveat}."

@@ -10,6 +10,7 @@ from castwise.task import Task
 
 ORDER = ("group", "time", "known_alloys", "new_alloys", "new_families", "also_group")
 VERDICT_WORDS = {"skill": "Yes", "inconclusive": "Not proven", "no_skill": "No"}
+ROUGH_R2, ROUGH_ROC_AUC = 0.5, 0.75  # below these, a bare "yes" would promise more than the skill gives
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,11 @@ class Answer:
     verdict: str
     is_own: bool
     evidence: str
+    is_rough: bool
 
     @property
     def word(self) -> str:
-        return VERDICT_WORDS[self.verdict]
+        return "Roughly" if self.verdict == "skill" and self.is_rough else VERDICT_WORDS[self.verdict]
 
     @property
     def sentence(self) -> str:
@@ -52,9 +54,14 @@ def _evidence(task: Task, scores: pd.DataFrame) -> str:
         )
     ranking = f"ROC-AUC {value['roc_auc']:.2f} ({span('roc_auc')}; chance is 0.5)."
     if task.kind == "multiclass":
-        return f"Right {value['accuracy']:.0%} of the time, against {level['accuracy']:.0%} by guessing. {ranking}"
+        guessing = f"{level['accuracy']:.0%} for guessing the commonest class"
+        return f"Right {value['accuracy']:.0%} of the time, against {guessing}. {ranking}"
     false_alarms = 1 - value["specificity"]
     return f"Catches {value['recall']:.0%} of cases, with false alarms on {false_alarms:.0%} of the rest. {ranking}"
+
+
+def _is_rough(task: Task, values: pd.Series) -> bool:
+    return bool(values["roc_auc"] < ROUGH_ROC_AUC if task.is_classification else values["r2"] < ROUGH_R2)
 
 
 def answers(task: Task, questions: pd.DataFrame, plan: dict[str, Any], settings: dict[str, Any]) -> list[Answer]:
@@ -66,6 +73,7 @@ def answers(task: Task, questions: pd.DataFrame, plan: dict[str, Any], settings:
             by_question[question]["verdict"].iloc[0],
             question == plan["own"],
             _evidence(task, by_question[question]),
+            _is_rough(task, by_question[question]["value"]),
         )
         for question in sorted(by_question, key=lambda name: (name != plan["own"], ORDER.index(name)))
     ]
@@ -73,7 +81,7 @@ def answers(task: Task, questions: pd.DataFrame, plan: dict[str, Any], settings:
 
 def headline(task: Task, own: Answer) -> str:
     return {
-        "skill": f"{task.target} can be predicted for {own.subject}.",
+        "skill": f"{task.target} can be predicted for {own.subject}{', but only roughly' * own.is_rough}.",
         "inconclusive": f"This table does not prove that {task.target} can be predicted for {own.subject}.",
         "no_skill": f"{task.target} cannot be predicted from this table for {own.subject}.",
     }[own.verdict]

@@ -9,10 +9,20 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from castwise.data.elements import parse_header
 from castwise.report.catalogue import SECTIONS, Exhibit
-from castwise.report.wording import METRIC_LABELS, number
+from castwise.report.wording import METHOD_LABELS, METRIC_LABELS, MODEL_LABELS, number
 
 MOST_TABLE_ROWS = 200
+HEADINGS = {
+    **METRIC_LABELS,
+    **{f"no_skill_{name}": f"{label} with no skill" for name, label in METRIC_LABELS.items()},
+    "feature": "column",
+    "gain": "gain over no skill",
+    "iqr": "interquartile range",
+    "vif": "variance inflation",
+    "clusters": "families",
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,19 @@ def arrange(
     return [section for section in sections.values() if section.figures or section.tables]
 
 
+def _readable(table: pd.DataFrame) -> pd.DataFrame:
+    """With the names that the figures use. The CSV file keeps those that scripts read."""
+    labels = {"model": MODEL_LABELS, "metric": METRIC_LABELS, "method": METHOD_LABELS}
+    if "metric" in table:  # elsewhere, `other` is one of the user's columns
+        labels["other"] = MODEL_LABELS
+    filled = table.loc[:, (table.notna() & table.ne("")).any()]
+    return filled.replace(labels).rename(columns=_heading)
+
+
+def _heading(name: str) -> str:
+    return name if parse_header(name) else HEADINGS.get(name, name.replace("_", " "))
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
@@ -61,6 +84,6 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": _cell, "number": number}
+    environment.filters |= {"cell": _cell, "number": number, "readable": _readable}
     environment.globals |= {"most_rows": MOST_TABLE_ROWS, "metric_labels": METRIC_LABELS}
     return environment.get_template(template).render(**values)

@@ -23,6 +23,7 @@ matplotlib.rcParams.update(
         "axes.prop_cycle": cycler(color=SERIES),
         "axes.formatter.useoffset": False,
         "legend.frameon": False,
+        "text.hinting": "no_hinting",  # so that labels are as long at any resolution as when they were laid out
         "text.parse_math": False,  # users' names may hold dollar signs
         "svg.hashsalt": "castwise",
     }

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 
 from castwise.models.catalogue import CATALOGUE
 from castwise.task import Task
@@ -22,10 +23,11 @@ METRIC_LABELS = {
 }
 METHOD_LABELS = {"none": "No oversampling", "class_weights": "Class weights", "smote": "SMOTE", "ctgan": "CTGAN"}
 PROCEDURE_LABELS = {"blend": "Blend", "chosen": "Chosen within each fold"}
+MODEL_LABELS = {name: family.label for name, family in CATALOGUE.items()} | PROCEDURE_LABELS
 
 
 def model_label(model: str) -> str:
-    return PROCEDURE_LABELS.get(model) or CATALOGUE[model].label
+    return MODEL_LABELS[model]
 
 
 def headline_metrics(task: Task) -> list[str]:
@@ -45,7 +47,9 @@ def number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞"
     size = abs(value)
-    return ("−" if value < 0 else "") + (f"{size:,.0f}" if 10**digits - 1 <= size < 1e9 else f"{size:.{digits}g}")
+    written = f"{size:,.0f}" if 10**digits - 1 <= size < 1e9 else f"{size:.{digits}g}"
+    is_trace = 1e-6 <= size < 1e-4  # such as boron, as a fraction
+    return ("−" if value < 0 else "") + (f"{Decimal(written):f}" if is_trace else written)
 
 
 def quantity(value: float, unit: str, digits: int = 3) -> str:

@@ -7,6 +7,7 @@ from matplotlib.patches import Rectangle
 
 from castwise.report.sheet import Sheet
 from castwise.report.style import DIVERGING, WIDTH, fit, panels
+from castwise.report.wording import number
 
 MOST_COLUMNS = 45
 
@@ -23,7 +24,8 @@ def draw(sheet: Sheet) -> Figure:
     r, above = (pairs[column].to_numpy().reshape(len(shown), -1) for column in ("r", "above_limit"))
     size = min(WIDTH, 3.6 + 0.15 * len(shown))
     figure, (ax,) = panels(height=size - 0.7, width=size)
-    figure.colorbar(ax.imshow(r, cmap=DIVERGING, vmin=-1, vmax=1), label="Pearson's r", shrink=0.6)
+    image = ax.imshow(r, cmap=DIVERGING, vmin=-1, vmax=1, aspect="auto")  # square cells can push names off the edge
+    figure.colorbar(image, label="Pearson's r", shrink=0.6)
     for down, across in np.argwhere(above):
         ax.add_patch(Rectangle((across - 0.5, down - 0.5), 1, 1, fill=False, linewidth=1.4))
     labels, font = [fit(name, 30, 1) for name in shown], 7.5 if len(shown) <= 30 else 6
@@ -39,7 +41,7 @@ def describe(sheet: Sheet) -> str:
         return "No two columns are filled in together often enough to be compared."
     top = pairs.loc[pairs["r"].abs().idxmax()]
     return (
-        f"The strongest link is between {top['feature']} and {top['other']} (r = {top['r']:.2f}). Pairs above the "
-        f"screening limit, which are outlined: {pairs['above_limit'].sum()}."
+        f"The strongest link is between {top['feature']} and {top['other']} (r = {number(top['r'], 2)})."
+        + (" Outlined pairs are above the limit for using both columns." if pairs["above_limit"].any() else "")
         + (f" The {MOST_COLUMNS} most correlated of {columns} columns are drawn." if columns > MOST_COLUMNS else "")
     )

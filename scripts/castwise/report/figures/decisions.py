@@ -48,4 +48,4 @@ def describe(sheet: Sheet) -> str:
         )
     else:
         decided = f"It named the right class for {np.trace(counts):,} of {counts.sum():,} held-out rows."
-    return f"{decided} Predicted probabilities are on average {100 * gap:.0f} points from the observed rates."
+    return f"{decided} Its probabilities are on average {100 * gap:.1f} percentage points from the observed rates."

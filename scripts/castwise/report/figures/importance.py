@@ -79,7 +79,7 @@ def draw(sheet: Sheet) -> Figure:
 
 def describe(sheet: Sheet) -> str:
     drivers, record = _shown(sheet), sheet["explanation"]
-    model = explained_label(record["models"])
+    model = f"The model ({explained_label(record['models'])})"
     if not drivers["importance"].any():
         return f"{model} predicts the same for every row, so no column matters to it."
     leaders = drivers["feature"][drivers["importance"] > 0].head(LEADERS).tolist()

@@ -23,6 +23,7 @@ def _effect(ax: Axes, rows: pd.DataFrame) -> None:
             ax.set_xscale("log")
             ax.xaxis.set_major_formatter(lambda value, _: number(value))
             ax.minorticks_off()
+            ax.locator_params("x", numticks=4)
         else:
             ax.locator_params("x", nbins=4)
         return
@@ -53,6 +54,6 @@ def describe(sheet: Sheet) -> str:
     return (
         f"Of these columns, {spans.idxmax()} moves the prediction furthest: by "
         f"{in_points if sheet.task.is_classification else quantity(spans.max(), sheet.task.unit)} over its range. "
-        "Each curve adds up small moves of real rows, so it holds when columns are correlated. Each stretch between "
-        "dots has about as many distinct values; shading is the range over the refits."
+        "Each curve adds up small moves of real rows, so it holds when columns are correlated. Shading is the range "
+        "over the refits."
     )

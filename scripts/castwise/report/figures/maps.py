@@ -59,12 +59,12 @@ def draw(sheet: Sheet) -> Figure:
     return figure
 
 
-def _extremes(cells: pd.DataFrame, view: dict[str, Any]) -> str:
+def _extremes(sheet: Sheet, cells: pd.DataFrame, view: dict[str, Any]) -> str:
     low, high = (
-        f"{number(cell['prediction'])} at {view['x']} = {number(cell['x'])}, {view['y']} = {number(cell['y'])}"
+        f"{number(cell['prediction'])} (at {view['x']} = {number(cell['x'])}, {view['y']} = {number(cell['y'])})"
         for cell in (cells.loc[cells["prediction"].idxmin()], cells.loc[cells["prediction"].idxmax()])
     )
-    return f"from {low} to {high}"
+    return f"{prediction_label(sheet.task, cells['outcome'].iloc[0])} runs from {low} to {high}"
 
 
 def describe(sheet: Sheet) -> str:
@@ -72,8 +72,8 @@ def describe(sheet: Sheet) -> str:
     if not views:
         return NOTHING
     supported = sheet["maps"][sheet["maps"]["has_data"]].groupby("map")
-    ranges = "; and ".join(_extremes(cells, view) for (_, cells), view in zip(supported, views, strict=True))
+    ranges = "; ".join(_extremes(sheet, cells, view) for (_, cells), view in zip(supported, views, strict=True))
     return (
-        f"Where there is data, the prediction runs {ranges}. Other columns are at their medians unless a title says "
-        "otherwise; computed columns follow. Dots are rows, coloured by what was observed, and grey has none near it."
+        f"Where there is data, {ranges}. Other columns are at their medians unless a title says otherwise; computed "
+        "columns follow. Dots are rows, coloured by what was observed, and grey areas have no row nearby."
     )

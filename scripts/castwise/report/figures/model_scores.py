@@ -32,8 +32,8 @@ def describe(sheet: Sheet) -> str:
     singles, used = rows[~is_procedure], rows[is_procedure].iloc[0]
     best = singles.loc[singles["gain"].idxmax()]
     return (
-        f"{METRIC_LABELS[name]} is {number(used['value'])} for what predict uses (orange) and "
-        f"{number(used['no_skill'])} with no skill (dashed). The best single model is {model_label(best['model'])}, at "
-        f"{number(best['value'])}; {(singles['gain_low'] > 0).sum()} of {len(singles)} clearly beat no skill. "
-        "Bars are 95% intervals."
+        f"{METRIC_LABELS[name]} is {number(used['value'])} for the final model (orange) and "
+        f"{number(used['no_skill'])} for guessing (dashed). The best single model is {model_label(best['model'])}, at "
+        f"{number(best['value'])}; {(singles['gain_low'] > 0).sum()} of {len(singles)} do clearly better than "
+        "guessing. Bars are 95% intervals."
     )

@@ -20,7 +20,7 @@ def draw(sheet: Sheet) -> Figure:
         colours = missed.map({True: VERMILION, False: BLUE}) if column == "prediction" else BLUE
         ax.scatter(rows["actual"], rows[column], c=colours, s=9, alpha=0.6, linewidths=0, rasterized=len(rows) > 500)
         ax.axline((rows["actual"].mean(),) * 2, slope=1, color=GREY, linewidth=1)
-        ax.set(title="What predict uses" if column == "prediction" else model_label(column))
+        ax.set(title="The final model" if column == "prediction" else model_label(column))
         ax.set_xlabel(fit(f"Measured {label}", lines=3))
         ax.locator_params(nbins=5)
     axes[0].set_ylabel(fit(f"Predicted {label}", lines=3))
@@ -33,6 +33,7 @@ def describe(sheet: Sheet) -> str:
     return (
         f"Half of the held-out rows are predicted within {quantity(errors.median(), unit)}, and nine in ten within "
         f"{quantity(errors.quantile(0.9), unit)}. The 90% intervals covered {covered.mean():.0%} of them (misses are "
-        f"orange) and were {quantity((rows['high'] - rows['low']).mean(), unit)} wide on average. Beside it are the "
-        f"best single models.{f' {MOST_POINTS:,} sampled rows are drawn.' if len(rows) > MOST_POINTS else ''}"
+        f"orange) and were {quantity((rows['high'] - rows['low']).mean(), unit)} wide on average. The other "
+        "panels are the best single models."
+        + (f" {MOST_POINTS:,} sampled rows are drawn." if len(rows) > MOST_POINTS else "")
     )
