@@ -14,7 +14,6 @@ import pandas as pd
 from castwise.advise import planning
 from castwise.advise.intervals import out_of_fold
 from castwise.advise.model import Model
-from castwise.advise.saved import SavedModel
 from castwise.data.prepare import prepare
 from castwise.data.reading import table_from_frame
 from castwise.models.catalogue import models_for
@@ -22,6 +21,7 @@ from castwise.models.choosing import Policy
 from castwise.models.ensemble import Ensemble, Recipe
 from castwise.models.fitting import Problem, TrainingSet
 from castwise.models.procedure import FoldResult
+from castwise.models.saved import SavedModel
 from castwise.models.tuning import FoldFitter
 from castwise.settings import Settings
 from castwise.simulate.billets import crack_risk, simulate_billets

@@ -14,7 +14,7 @@ CLEANING = (
     *("target", "task", "positive", "target_above", "group", "time", "drop", "keep", "derived"),
     *("reading", "cleaning", "validation.also_group"),
 )
-PROBLEM = ("seed", "selection", "oversampling.method", "monotonic")
+PROBLEM = ("seed", "selection", "sampling", "oversampling.method", "monotonic")
 POLICY = ("combine", "tuning.objective", "decision")
 SCORING = ("combine", "tuning.objective", "oversampling.method", "bootstrap", "seed")
 MODEL = {

@@ -41,6 +41,25 @@ def test_an_edit_to_any_model_code_reruns_some_step():
 def test_imports_go_one_way():
     modules = [".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in PACKAGE.rglob("*.py")]
     assert set(TopologicalSorter({name: imports_of(name) for name in modules}).static_order()) == set(modules)
+    layers = [
+        "data",
+        "validation",
+        "models",
+        "physics",
+        "simulate",
+        "explain",
+        "advise",
+        "report",
+        "steps",
+        "workflow",
+        "cli",
+    ]
+    height = {name: layers.index(part) if (part := name.split(".")[1]) in layers else -1 for name in modules}
+    entries = {"castwise.__init__", "castwise.__main__"}
+    upward = [
+        (name, used) for name in set(modules) - entries for used in imports_of(name) if height[used] > height[name]
+    ]
+    assert not upward
 
 
 @pytest.mark.parametrize(

@@ -12,3 +12,9 @@ decision: {aim: accuracy}
 # Seven targets multiply every job, and they share their inputs.
 figures: {skip: [correlation, families]}
 explain: {refits: 4}
+efforts:
+  quick:
+    sampling: {row_scale: 0.2, columns: 30}
+    validation: {folds: 3}
+    model_settings:
+      random_forest: {fixed: {n_estimators: 64}}

@@ -15,8 +15,13 @@ explain:
     - {x: Mg, y: Cu, step: 0.01, fixed: {Zn: 6}}
 efforts:
   quick:
+    sampling: {row_scale: 0.3, columns: 30}
     tuning: {trials: 12}
     bootstrap: {resamples: 500}
+    model_settings:
+      random_forest: {fixed: {n_estimators: 150}}
+      xgboost:
+        space: {n_estimators: [100, 300], learning_rate: [0.02, 0.2], min_child_weight: [1, 5], reg_alpha: [1.0e-4, 3]}
   standard:
     tuning: {trials: 50}
   paper:

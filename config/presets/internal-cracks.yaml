@@ -16,6 +16,7 @@ decision: {aim: f1}
 explain: {top: 12}
 efforts:
   quick:
+    sampling: {row_scale: 0.3}
     model_settings:
       catboost:
         fixed: {iterations: 150, learning_rate: 0.1}

@@ -7,6 +7,7 @@ tuning: {tuner: random_then_tpe, objective: macro_recall}
 explain: {model: xgboost, rival: logistic, interactions: true, decorrelate: 0.4}
 efforts:
   quick:
+    sampling: {row_scale: 0.3, columns: 30}
     validation: {folds: 3, inner_folds: 2}
     tuning: {trials: 2}
     explain: {rows: 400}

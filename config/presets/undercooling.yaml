@@ -9,4 +9,5 @@ model_settings:
 subsets: {search: true, model: random_forest, min_size: 2, max_size: 6}
 efforts:
   quick:
+    sampling: {row_scale: 0.15, columns: 30}
     validation: {repeats: 1, holdouts: 3}

@@ -29,7 +29,7 @@ def read(path: Path) -> Any:
         return json.loads(path.read_bytes())
     # pandas.read_parquet would import pyarrow's dataset layer into every job.
     with pyarrow.parquet.ParquetFile(path) as file:
-        return file.read(use_threads=False).to_pandas(use_threads=False)
+        return file.read(use_threads=False).to_pandas(use_threads=False, split_blocks=True)  # not copied
 
 
 def write(path: Path, content: Any) -> None:

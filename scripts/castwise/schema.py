@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from castwise.wording import axis_label
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -21,8 +23,7 @@ class Feature:
 
     @property
     def label(self) -> str:
-        """The name with its unit, for an axis."""
-        return f"{self.name} ({self.unit})" if self.unit and self.unit not in self.name else self.name
+        return axis_label(self.name, self.unit)
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,7 @@ class Swarm(Section):
 
 class Tuning(Section):
     trials: int = Field(0, ge=0, description="Trials per model and fold. With 0, each model keeps fixed settings.")
+    rows: int = Field(6_000, ge=100, description="The most rows of a fold that trials are fitted and scored on.")
     tuner: Literal["tpe", "random_then_tpe", "swarm"] = Field("tpe", description="How trials are proposed.")
     objective: Literal["average_precision", "roc_auc", "brier", "macro_recall", "f1", "rmse", "mae"] | None = Field(
         None, description="What tuning and choosing optimise. By default `brier` or `rmse`."
@@ -95,6 +96,11 @@ class ModelSettings(Section):
 
 class Selection(Section):
     top_k: int | None = Field(None, ge=1, description="Keep this many features, by mutual information, in each fold.")
+
+
+class Sampling(Section):
+    row_scale: float = Field(1.0, ge=0.1, description="Multiplies every model's row limit.")
+    columns: int | None = Field(None, ge=1, description="Stands in for `selection.top_k` on a table that is wider.")
 
 
 class Subsets(Section):
@@ -194,6 +200,7 @@ class Settings(Section):
     validation: Validation = Field(default_factory=Validation)
     tuning: Tuning = Field(default_factory=Tuning)
     selection: Selection = Field(default_factory=Selection)
+    sampling: Sampling = Field(default_factory=Sampling)
     subsets: Subsets = Field(default_factory=Subsets)
     oversampling: Oversampling = Field(default_factory=Oversampling)
     decision: Decision = Field(default_factory=Decision)
@@ -202,3 +209,8 @@ class Settings(Section):
     figures: Figures = Field(default_factory=Figures)
     scheil: Scheil = Field(default_factory=Scheil)
     curves: Curves = Field(default_factory=Curves)
+
+    @property
+    def most_features(self) -> int | None:
+        """How many features each training set keeps."""
+        return self.selection.top_k or self.sampling.columns

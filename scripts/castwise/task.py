@@ -30,10 +30,14 @@ class Task:
         return len(self.classes) if self.kind == "multiclass" else 1
 
     def ideal(self, y: np.ndarray) -> np.ndarray:
-        """The predictions that would be exactly right, (rows, width). Their mean is the no-skill prediction."""
+        """The predictions that would be exactly right, (rows, width)."""
         if self.kind == "multiclass":
             return np.eye(self.width)[y.astype(int)]
         return y.astype(float)[:, None]
+
+    def no_skill(self, y: np.ndarray, rows: int) -> np.ndarray:
+        """The predictions for so many rows of a model that knows only these training labels."""
+        return np.tile(self.ideal(y).mean(axis=0), (rows, 1))
 
     def squared_error(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         """Each row's squared error, which for classes is its Brier score."""

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import castwise
-from castwise.advise.saved import SIGNATURE_BYTES, read_fitted
 from castwise.errors import UserError
+from castwise.models.saved import SIGNATURE_BYTES, read_fitted
 
 ADDED = ["prediction", "low", "high", "in_domain", "domain_reason"]
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from castwise.advise.saved import SavedModel
 from castwise.explain.explanation import explain
 from castwise.models.choosing import Choice
 from castwise.models.ensemble import Recipe
 from castwise.models.fitting import Problem, TrainingSet
+from castwise.models.saved import SavedModel
 from castwise.schema import Feature, Schema
 from castwise.settings import Explain
 from castwise.task import Task

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from studies import ROOT
 
-from castwise.explain.subsets import SubsetSearch, count_subsets, curve_sizes
 from castwise.models.fitting import Problem
+from castwise.models.subsets import SubsetSearch, count_subsets, curve_sizes
 from castwise.schema import Feature, Schema
 from castwise.settings import Subsets
 from castwise.task import Task

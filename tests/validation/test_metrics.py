@@ -47,6 +47,10 @@ def outcome_of(task, rows=90):
     return Outcome(task, y, predictions, task.decide(predictions))
 
 
+def rows_of(outcome, rows):
+    return Outcome(outcome.task, outcome.y[rows], outcome.predictions[rows], outcome.decisions[rows])
+
+
 @pytest.mark.parametrize("kind", TASKS)
 @pytest.mark.parametrize("rows_per_unit", [1, 3])
 def test_scores_and_intervals_equal_scikit_learns_on_the_same_resamples(kind, rows_per_unit):
@@ -54,7 +58,7 @@ def test_scores_and_intervals_equal_scikit_learns_on_the_same_resamples(kind, ro
     rows = np.arange(len(outcome.y))
     draws = bootstrap({"model": outcome}, rows // rows_per_unit, list(METRICS[kind]), 30, seed=1)["model"]
     counts = np.vstack(list(resample_counts(rows // rows_per_unit, 30, seed=1))).astype(int)
-    expected = [scikit_scores(outcome.take(np.repeat(rows, drawn))) for drawn in counts]
+    expected = [scikit_scores(rows_of(outcome, np.repeat(rows, drawn))) for drawn in counts]
     assert draws.keys() == expected[0].keys()
     for name, value in scikit_scores(outcome).items():
         low, high = np.percentile([scores[name] for scores in expected], [2.5, 97.5])
@@ -77,7 +81,7 @@ def test_the_hot_tearing_papers_folds_give_its_no_skill_levels():
     fold = np.repeat(range(5), sizes)
     training_rates = ((55 - cracked) / (108 - sizes))[fold, None]
     baseline = Outcome(TASKS["binary"], y, training_rates, np.zeros(108))
-    by_fold = [score("brier", baseline.take(fold == number)) for number in range(5)]
+    by_fold = [score("brier", rows_of(baseline, fold == number)) for number in range(5)]
     assert np.round(by_fold, 3).tolist() == [0.263, 0.251, 0.276, 0.272, 0.259]
     pooled = bootstrap({NO_SKILL: baseline}, np.arange(108), ["brier", "average_precision", "roc_auc"], 20, 0)[NO_SKILL]
     assert [round(draws[0], 3) for draws in pooled.values()] == [0.263, 0.509, 0.5]

@@ -1,6 +1,6 @@
 from castwise.cli.main import build_parser
 from castwise.cli.options import own_settings
-from castwise.workflow.folder import StudyFolder
+from castwise.folder import StudyFolder
 
 
 def test_a_file_that_takes_a_removed_results_name_is_the_users(tmp_path):

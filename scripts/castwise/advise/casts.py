@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from castwise.advise.saved import SavedModel
 from castwise.data.dates import DAYS
 from castwise.data.expressions import columns_in
 from castwise.data.features import refresh
+from castwise.models.saved import SavedModel
 from castwise.schema import Feature, Schema
 
 SUM_TOLERANCE = 0.5  # percentage points

@@ -1,7 +1,6 @@
 """Whether a new row is like those that the model learnt from."""
 
 import numpy as np
-import pandas as pd
 
 from castwise.neighbours import Ruler, nearest
 from castwise.schema import Schema
@@ -11,6 +10,7 @@ TYPICAL_QUANTILE = 0.95
 DISTANCE_MARGIN = 1.25
 MOST_REFERENCE_ROWS = 10_000
 MOST_PROBES = 500
+FIRST_TRIED = 500
 
 
 class Domain:
@@ -39,15 +39,22 @@ class Domain:
     def _newly_blank(self, X: np.ndarray) -> np.ndarray:
         return np.isnan(X) & ~self.has_blanks
 
-    def contains(self, X: np.ndarray) -> np.ndarray:
-        return ~(self._beyond(X) | self._newly_blank(X)).any(axis=1) & (self.distance(X) <= 1)
+    def _is_far(self, X: np.ndarray) -> np.ndarray:
+        """Most rows are near one of a few training rows, which spares comparing them with all."""
+        is_far = nearest(self.ruler.place(X), self.places[:: len(self.places) // FIRST_TRIED + 1])[0][:, 0] > self.reach
+        if is_far.any():
+            is_far[is_far] = self.distance(X[is_far]) > 1
+        return is_far
 
-    def objections(self, X: np.ndarray) -> pd.Series:
+    def contains(self, X: np.ndarray) -> np.ndarray:
+        return ~(self._beyond(X) | self._newly_blank(X)).any(axis=1) & ~self._is_far(X)
+
+    def objections(self, X: np.ndarray) -> list[str]:
         """Why each row is outside; empty for a row that is inside."""
-        reasons, beyond, blank = pd.Series("", index=range(len(X)), dtype=object), self._beyond(X), self._newly_blank(X)
-        for at, name in enumerate(self.schema.names):
-            span = f"{self.lowest[at]:.4g} to {self.highest[at]:.4g}"
+        reasons, beyond, blank = np.full(len(X), "", dtype=object), self._beyond(X), self._newly_blank(X)
+        for at in np.flatnonzero((beyond | blank).any(axis=0)):
+            name, span = self.schema.features[at].name, f"{self.lowest[at]:.4g} to {self.highest[at]:.4g}"
             reasons[beyond[:, at]] += f"{name} is outside the training range ({span}); "
             reasons[blank[:, at]] += f"{name} has no usable value; "
-        reasons[(reasons == "") & (self.distance(X) > 1)] = "far from every training row"
-        return reasons.str.removesuffix("; ")
+        reasons[(reasons == "") & self._is_far(X)] = "far from every training row"
+        return [reason.removesuffix("; ") for reason in reasons]

@@ -15,8 +15,8 @@ from castwise.advise.editing import as_text
 from castwise.data.names import find_column, listed, matching_columns
 from castwise.data.numbers import label_key
 from castwise.errors import UserError, did_you_mean
-from castwise.report.wording import number, quantity
 from castwise.schema import Feature
+from castwise.wording import number, quantity
 
 Vary = str | Sequence[str] | Mapping[str, Sequence[Any] | None]
 

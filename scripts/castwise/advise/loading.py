@@ -6,9 +6,9 @@ from pathlib import Path
 from castwise import files
 from castwise.advise.curves import FORMAT, CurvePredictor
 from castwise.advise.model import Model
-from castwise.advise.saved import read_or_refit, read_saved
 from castwise.errors import UserError
-from castwise.workflow.folder import StudyFolder
+from castwise.folder import StudyFolder
+from castwise.models.saved import read_or_refit, read_saved
 
 
 def _verdicts(summary: Path) -> dict[str, str] | None:

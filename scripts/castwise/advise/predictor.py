@@ -8,12 +8,12 @@ import pandas as pd
 
 from castwise.advise.domain import Domain
 from castwise.advise.intervals import Errors, Intervals
-from castwise.advise.saved import SavedModel
 from castwise.advise.solidifying import Solidifier
 from castwise.data.features import features_for, refresh
 from castwise.data.reading import Table
 from castwise.models.ensemble import Ensemble
 from castwise.models.fitting import ROWS_AT_ONCE
+from castwise.models.saved import SavedModel
 from castwise.physics.scheil_columns import computed_names
 from castwise.settings import Reading
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from castwise.advise.domain import Domain
-from castwise.advise.saved import SavedModel
+from castwise.models.saved import SavedModel
 from castwise.validation.groups import in_tolerances
 
 UNTESTED = "untested"

@@ -17,7 +17,7 @@ from castwise.cli.conclusion import print_conclusion
 from castwise.cli.options import own_settings
 from castwise.cli.progress import ProgressLog
 from castwise.errors import USER_ERROR_EXIT_CODE, UserError
-from castwise.workflow.folder import StudyFolder
+from castwise.folder import StudyFolder
 from castwise.workflow.locations import ROOT, SNAKEFILE
 from castwise.workflow.study import Study, bundled_study, load_study
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from castwise.samples import sample
 from castwise.schema import Schema
 
 MOST_ROWS = 20_000
@@ -12,7 +13,7 @@ SHARED_SHARE = 0.8
 
 def correlations(numbers: pd.DataFrame) -> pd.DataFrame:
     """Pearson's r over the rows that each pair shares, as DataFrame.corr gives it but in four matrix products."""
-    values = numbers.iloc[np.random.default_rng(0).permutation(len(numbers))[:MOST_ROWS]]
+    values = numbers.iloc[sample(len(numbers), MOST_ROWS, 0)]
     known = values.notna().to_numpy(dtype=float)
     centred = (values - values.mean()).fillna(0).to_numpy(dtype=float)
     shared, sums = known.T @ known, centred.T @ known

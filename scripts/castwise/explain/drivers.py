@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from castwise.data.screening import correlations
-from castwise.explain.explanation import Explanation, sample
+from castwise.explain.explanation import Explanation
 from castwise.explain.sentences import Voice
 from castwise.explain.shapes import EFFECT_EVIDENCE, Shape, candidates, evidence, trend
-from castwise.report.wording import joined
+from castwise.samples import sample
+from castwise.wording import joined
 
 TOGETHER = 0.8  # above this |r|, a model can give either column the credit
 NEGLIGIBLE = 0.1  # of the largest importance

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from castwise.advise.saved import SavedModel
 from castwise.data.expressions import evaluate
 from castwise.data.names import matching_columns
 from castwise.explain.drivers import voice
-from castwise.explain.explanation import Explanation, explain, on_rows, sample
+from castwise.explain.explanation import Explanation, explain, on_rows
 from castwise.explain.interactions import interaction_strengths
 from castwise.explain.intervals import COLUMNS, effect_intervals
 from castwise.explain.subsample import correlations_with, decorrelated_rows
 from castwise.finding import Finding
 from castwise.models.ensemble import Recipe
+from castwise.models.saved import SavedModel
+from castwise.samples import sample
 from castwise.settings import Explain
 
 USUAL_FOCUS = 3

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from castwise.advise.saved import SavedModel
 from castwise.data.features import refresh
 from castwise.explain.shapley import WALK_PAIRS, Shap, has_exact_values, shap_values, used_columns
 from castwise.finding import Finding
 from castwise.models.ensemble import Ensemble, Recipe
+from castwise.models.saved import SavedModel
+from castwise.samples import sample
 from castwise.schema import Schema
 from castwise.settings import Explain
 from castwise.task import Task
@@ -21,11 +22,6 @@ FEWEST_PAIRS = 3
 FEWEST_ROWS = 30
 FORESTS = ("random_forest", "extra_trees")
 REFIT_TREES = 150  # more trees only average the same forest more finely
-
-
-def sample(total: int, count: int, seed: int) -> np.ndarray:
-    """Positions, in order. A smaller sample is part of a larger one."""
-    return np.sort(np.random.default_rng(seed).permutation(total)[:count])
 
 
 def with_weighted_members(recipe: Recipe) -> Recipe:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from castwise.explain.exact import by_feature
-from castwise.explain.explanation import Explanation, sample
+from castwise.explain.explanation import Explanation
 from castwise.explain.sampling import representatives, sampled_interactions
 from castwise.explain.shapley import sole_member, used_columns
 from castwise.models.catalogue import CATALOGUE
 from castwise.models.fitting import Fitted
+from castwise.samples import sample
 
 MOST_ROWS = 400
 MOST_EXACT_COLUMNS = 40  # TreeSHAP runs twice for each column

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from castwise.explain.explanation import Explanation, sample
+from castwise.explain.explanation import Explanation
+from castwise.samples import sample
 
 MOST_ROWS = 600
 ROWS_PER_BIN = 10

@@ -9,9 +9,10 @@ import pandas as pd
 from castwise.data.names import find_column, matching_columns
 from castwise.data.numbers import label_key
 from castwise.errors import UserError, did_you_mean
-from castwise.explain.explanation import Explanation, sample
+from castwise.explain.explanation import Explanation
 from castwise.finding import Finding
 from castwise.neighbours import nearest
+from castwise.samples import sample
 from castwise.schema import Feature
 from castwise.settings import Map
 

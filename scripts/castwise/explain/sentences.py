@@ -8,9 +8,9 @@ import numpy as np
 from castwise.data.names import split_unit
 from castwise.explain.shapes import SLOPES, Trend
 from castwise.explain.shapley import LOG_ODDS
-from castwise.report.wording import number, quantity
 from castwise.schema import Feature
 from castwise.task import Task
+from castwise.wording import number, quantity, with_unit
 
 AFFIRMATIVE = ("1", "yes", "y", "true")
 MOVES = {1: "rises", -1: "falls"}
@@ -50,7 +50,7 @@ class Voice:
         if self.feature.kind == "category":
             return self.feature.levels[int(value)]
         unit = "" if split_unit(self.feature.name)[1] else self.feature.unit
-        return f"{self.plain(value)}{'' if unit in ('', '°', '%') else ' '}{unit}"
+        return with_unit(self.plain(value), unit)
 
     def point(self, value: float, low: float, high: float) -> str:
         """A value with its spread over the refits."""

@@ -68,7 +68,8 @@ CATALOGUE: dict[str, Family] = {
         with_probabilities(scikit("svm", "SVC", "SVR")),
         {"C": log_range(1e-2, 1e2), "gamma": log_range(1e-4, 1.0)},
         max_rows=KERNEL_ROWS,
-        cost=0.002,
+        cost=0.004,
+        growth=1.5,
     ),
     "matern_process": Family(
         "Gaussian process (Matérn)",
@@ -77,6 +78,7 @@ CATALOGUE: dict[str, Family] = {
         {"length_scale": 5.0, "noise": 0.1},
         max_rows=1_000,
         cost=0.03,
+        growth=2.0,
     ),
     "knn": Family(
         "Nearest neighbours",

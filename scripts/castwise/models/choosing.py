@@ -103,7 +103,7 @@ def choose(task: Task, y: np.ndarray, inner: dict[str, np.ndarray], policy: Poli
     for model, predictions in inner.items():
         alone = settle(task, {model: 1.0}, y, inner, policy)
         outcomes[model] = Outcome(task, y, predictions, task.decide(alone.combine(inner), alone.threshold))
-    constant = np.tile(task.ideal(y).mean(axis=0), (len(y), 1))
+    constant = task.no_skill(y, len(y))
     outcomes[NO_SKILL] = Outcome(task, y, constant, task.decide(constant))
     draws = bootstrap(outcomes, np.arange(len(y)), [objective], CHOICE_RESAMPLES, policy.seed)
     return settle(task, {best_model(task, draws, objective): 1.0}, y, inner, policy)

@@ -37,3 +37,7 @@ class Family:
     keeps_directions: bool = False  # whether `monotonic` binds it
     max_rows: int = 200_000  # a larger training set is sampled down to this
     cost: float = 0.02  # rough CPU seconds of one fit on 100 rows, which sizes the jobs
+    growth: float = 0.7  # the power of the number of rows that the cost grows with
+
+    def row_limit(self, scale: float) -> int:
+        return round(self.max_rows * scale)

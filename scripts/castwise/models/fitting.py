@@ -17,6 +17,7 @@ from castwise.models.family import Context, Family
 from castwise.models.oversampling import OVERSAMPLERS, Rows, repeat_by_weight
 from castwise.models.selection import mutual_information
 from castwise.models.space import Params
+from castwise.samples import sample, sample_labelled
 from castwise.schema import Schema
 from castwise.task import Task
 
@@ -33,6 +34,7 @@ class Problem:
     top_k: int | None = None
     oversampling: str = "none"
     monotonic: dict[str, int] = field(default_factory=dict)  # feature -> 1 if it raises the target, -1 if it lowers it
+    row_scale: float = 1.0  # multiplies each family's row limit
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Fitted:
     classes: np.ndarray  # those present in training; the estimator knows them by position
     mean: np.ndarray  # the no-skill prediction
     scale: float = 1.0  # a regressor learns (y - mean) / scale
+    odds: np.ndarray | None = None  # how much commoner each of `classes` is than in the sample that was learnt from
 
     def encode(self, X: np.ndarray) -> np.ndarray:
         return self.encoder.transform(X[:, self.columns])
@@ -62,6 +65,9 @@ class Fitted:
             return self.mean + self.scale * self.estimator.predict(encoded)[:, None]
         probabilities = np.zeros((len(encoded), len(self.task.classes)))
         probabilities[:, self.classes] = _probabilities(self.estimator, encoded)
+        if self.odds is not None:
+            probabilities[:, self.classes] *= self.odds
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
         return probabilities[:, -self.task.width :]
 
 
@@ -99,15 +105,14 @@ class TrainingSet:
         return self.problem.task.ideal(self.y).mean(axis=0)
 
     def _prepare(self, family: Family, oversampling: str) -> tuple[Encoder, Rows]:
-        seed = self.problem.seed
-        kept = np.sort(np.random.default_rng(seed).permutation(len(self.y))[: family.max_rows])
+        seed, classifies = self.problem.seed, self.problem.task.is_classification
+        kept = sample_labelled(self.y, family.row_limit(self.problem.row_scale), seed, classifies)
         rows = Rows(self.X[np.ix_(kept, self.columns)], self.y[kept])
         encoder = Encoder(self.schema, family.inputs, rows.X, self.problem.monotonic)
         if oversampling == "ctgan" and self.synthetic is not None:
-            share = len(self.synthetic.y) * len(kept) // len(self.y)
-            extra = np.random.default_rng(seed).permutation(len(self.synthetic.y))[:share]
+            extra = _balancing(self.synthetic.y, rows.y, seed)
             rows += Rows(self.synthetic.X[np.ix_(extra, self.columns)], self.synthetic.y[extra])
-        elif self.problem.task.is_classification:
+        elif classifies:
             rows = OVERSAMPLERS[oversampling](rows, self.schema, seed)
         return encoder, Rows(encoder.transform(rows.X), rows.y, rows.weights)
 
@@ -130,9 +135,11 @@ class TrainingSet:
         if key not in self._prepared:
             self._prepared[key] = self._prepare(family, key[1])
         encoder, rows = self._prepared[key]
-        classes, counts, scale = np.array([], dtype=int), np.array([0]), 1.0
+        classes, counts, scale, odds = np.array([], dtype=int), np.array([0]), 1.0, None
         if task.is_classification:
             classes, labels, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
+            if key[1] == "none" and len(rows.y) < len(self.y):
+                odds = np.bincount(self.y)[classes] / counts
         else:
             scale = float(rows.y.std()) or 1.0
             labels = (rows.y - self.mean) / scale
@@ -149,7 +156,15 @@ class TrainingSet:
                 ranks_only,
             )
             estimator = _train(family.build({**family.defaults, **params}, context), Rows(rows.X, labels, rows.weights))
-        return Fitted(model, task, self.columns, encoder, estimator, classes, self.mean, scale)
+        return Fitted(model, task, self.columns, encoder, estimator, classes, self.mean, scale, odds)
+
+
+def _balancing(synthetic: np.ndarray, real: np.ndarray, seed: int) -> np.ndarray:
+    """Positions of the synthetic labels that bring each class of the real ones up to the largest."""
+    counts = np.bincount(real)
+    of_classes = (np.flatnonzero(synthetic == label) for label in range(len(counts)))
+    pairs = zip(of_classes, counts.max() - counts, strict=True)
+    return np.concatenate([rows[sample(len(rows), lacking, seed)] for rows, lacking in pairs])
 
 
 def _train(estimator: Any, rows: Rows) -> Any:

@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from castwise.models.trend import Smooth
+from castwise.samples import sample
 
 MOST_COLUMNS = 64
 TUNING_ROWS = 800
@@ -59,8 +60,8 @@ class LaplaceProcess(Smooth):
     def _learn_rest(self, free: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> None:
         association = np.linalg.norm(free.T @ residuals, axis=1) / free.std(axis=0)
         self.columns = np.argsort(-association, kind="stable")[:MOST_COLUMNS]
-        X, sample = free[:, self.columns], np.random.default_rng(self.context.seed).permutation(len(free))[:TUNING_ROWS]
-        found = _most_probable(X[sample], residuals[sample], self.params["relevance_prior"])
+        X, kept = free[:, self.columns], sample(len(free), TUNING_ROWS, self.context.seed)
+        found = _most_probable(X[kept], residuals[kept], self.params["relevance_prior"])
         self.relevances, (self.amplitude, noise) = found[:-2], found[-2:]
         self.rows = np.ascontiguousarray(X * self.relevances)
         covariance = self._covariance(free) + np.diag(noise / weights + SMALLEST_NOISE)

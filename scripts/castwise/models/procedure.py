@@ -9,6 +9,7 @@ from castwise.models.choosing import Choice, Policy, choose, settle
 from castwise.task import Task
 from castwise.validation.bootstrap import NO_SKILL
 from castwise.validation.folds import Fold
+from castwise.validation.scoring import as_frame
 
 Members = dict[str, np.ndarray]  # model -> predictions
 
@@ -39,7 +40,7 @@ class FoldResult:
         found = {model: (values, self._decide_alone(model, members, policy)) for model, values in members.items()}
         combined = choice.combine(members)
         found[procedure_name(policy.combine)] = combined, task.decide(combined, choice.threshold)
-        constant = np.tile(task.ideal(self.y[self.fold.train]).mean(axis=0), (len(rows), 1))
+        constant = task.no_skill(self.y[self.fold.train], len(rows))
         found[NO_SKILL] = constant, task.decide(constant)
         return pd.concat(
             as_frame(values).assign(model=model, row=rows, decision=decisions.astype(float))
@@ -49,11 +50,3 @@ class FoldResult:
 
 def procedure_name(combine: str) -> str:
     return "blend" if combine == "blend" else "chosen"
-
-
-def as_frame(predictions: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame(predictions).add_prefix("p")
-
-
-def as_array(frame: pd.DataFrame) -> np.ndarray:
-    return frame.filter(regex=r"^p\d+$").to_numpy()

@@ -4,8 +4,8 @@ On a few hundred rows this is steadier than the nearest-neighbour estimate, and 
 """
 
 import numpy as np
-import pandas as pd
 
+from castwise.samples import sample_labelled
 from castwise.schema import Schema
 from castwise.task import Task
 
@@ -14,11 +14,16 @@ MOST_BINS = 12
 SHUFFLES = 8
 
 
-def _bins(X: np.ndarray, is_category: np.ndarray | bool) -> np.ndarray:
-    """Whole numbers from 0, which stands for a blank."""
-    frame, count = pd.DataFrame(X), np.clip(int(len(X) ** (1 / 3)), 2, MOST_BINS)
-    quantiles = ((frame.rank() - 0.5) / frame.count() * count).to_numpy()
-    return np.nan_to_num(np.where(is_category, X, quantiles) + 1).astype(int)
+def _bins(column: np.ndarray, is_category: bool) -> np.ndarray:
+    """Whole numbers from 0, which stands for a blank. Equal values share the bin of their middle rank."""
+    is_known, bins = ~np.isnan(column), np.zeros(len(column), dtype=int)
+    if is_category:
+        bins[is_known] = 1 + column[is_known]
+    else:
+        _, value_of_row, ties = np.unique(column[is_known], return_inverse=True, return_counts=True)
+        count = np.clip(int(len(column) ** (1 / 3)), 2, MOST_BINS)
+        bins[is_known] = 1 + ((np.cumsum(ties) - ties / 2) / len(value_of_row) * count)[value_of_row]
+    return bins
 
 
 def _entropy(codes: np.ndarray) -> float:
@@ -29,10 +34,9 @@ def _entropy(codes: np.ndarray) -> float:
 
 def mutual_information(schema: Schema, task: Task, X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
     """In nats, (features,), less what shuffled labels give: noise scores about 0, however many levels it has."""
-    random = np.random.default_rng(seed)
-    rows = random.permutation(len(y))[:MOST_ROWS]
-    columns = _bins(X[rows], np.array([feature.kind == "category" for feature in schema.features])).T.copy()
-    labels = _bins(y[rows, None], task.is_classification)[:, 0]
+    random, rows = np.random.default_rng(seed), sample_labelled(y, MOST_ROWS, seed, task.is_classification)
+    kinds = (feature.kind == "category" for feature in schema.features)
+    columns, labels = np.array(list(map(_bins, X[rows].T, kinds))), _bins(y[rows], task.is_classification)
     versions = [labels, *(random.permutation(labels) for _ in range(SHUFFLES))]
     # I(X; Y) = H(X) + H(Y) - H(X, Y), and a shuffle changes only the last.
     joint = np.array([[_entropy(cells + version) for version in versions] for cells in columns * (labels.max() + 1)])

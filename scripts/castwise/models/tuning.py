@@ -11,9 +11,12 @@ from castwise.models.fitting import Problem, TrainingSet
 from castwise.models.oversampling import Rows
 from castwise.models.space import Params, Range
 from castwise.models.tuners import TUNERS
+from castwise.samples import sample_labelled
 from castwise.settings import ModelSettings, Tuning
 from castwise.validation.folds import Fold
 from castwise.validation.metrics import METRICS, Outcome, objective_for, score
+
+InnerFold = tuple[TrainingSet, np.ndarray, np.ndarray]  # with the validation rows' X and y
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,32 @@ class FoldFitter:
     ) -> None:
         self.problem, self.fold, self.X = problem, fold, X
         self.outer = TrainingSet(problem, X[fold.train], y[fold.train], synthetic)
-        # The generator has seen the inner validation rows, so its rows stay out of the inner fits.
-        self.inner = [(TrainingSet(problem, X[train], y[train]), X[valid], y[valid]) for train, valid in fold.inner]
+        self.inner = self._split(fold.inner_rows)
 
-    def _inner_score(self, model: str, params: Params, objective: str) -> float:
+    def _split(self, rows: np.ndarray) -> list[InnerFold]:
+        """The inner folds, cut down to these rows. They get no synthetic rows, whose generator has seen them all."""
+        found = []
+        for train, valid in self.fold.inner:
+            train, valid = np.intersect1d(train, rows), np.intersect1d(valid, rows)
+            if len(train) and len(valid):
+                training = TrainingSet(self.problem, self.X[train], self._labels(train))
+                found.append((training, self.X[valid], self._labels(valid)))
+        return found
+
+    def _labels(self, rows: np.ndarray) -> np.ndarray:
+        return self.outer.y[np.searchsorted(self.fold.train, rows)]
+
+    def _for_trials(self, most_rows: int) -> list[InnerFold]:
+        rows, problem = self.fold.inner_rows, self.problem
+        if len(rows) <= most_rows:
+            return self.inner
+        kept = sample_labelled(self._labels(rows), most_rows, problem.seed, problem.task.is_classification)
+        return self._split(rows[kept])
+
+    def _inner_score(self, inner: list[InnerFold], model: str, params: Params, objective: str) -> float:
         task, scores = self.problem.task, []
         ranks_only = METRICS[task.kind][objective].ranks_only
-        for training, X, y in self.inner:
+        for training, X, y in inner:
             predictions = training.fit(model, params, disposable=True, ranks_only=ranks_only).predict(X)
             balanced = self.problem.oversampling != "none" or objective != "macro_recall"
             decisions = task.decide(predictions, 0.5 if balanced else float(training.mean[0]))
@@ -61,13 +83,13 @@ class FoldFitter:
             return overrides.fixed, []
         objective = objective_for(self.problem.task, tuning.objective)
         sign = METRICS[self.problem.task.kind][objective].sign
-        trials = []
+        inner, trials = self._for_trials(tuning.rows), []
 
         def run_trial(proposed: Params) -> float:
             params = {**proposed, **overrides.fixed}
             key = json.dumps([self.fold.name, params], sort_keys=True)
             if key not in known:
-                known[key] = self._inner_score(model, params, objective)
+                known[key] = self._inner_score(inner, model, params, objective)
             trials.append(Trial(params, known[key]))
             return sign * known[key]
 

@@ -16,6 +16,7 @@ STEEPEST = 2.0  # %/°C
 SATURATED = 85.0  # a hot test above this RA may lie on the curve's ceiling of 100
 # Where the tests leave a corner free, this faint pull centres it between its neighbours. In points of RA per gap.
 CENTRING = 0.05
+NUDGE = 1e-8
 
 
 def fit_n_curve(temperatures: np.ndarray, ra: np.ndarray, level_below_p1: bool = False) -> np.ndarray:
@@ -94,13 +95,18 @@ def _polish(
     free = high > low
 
     def parameters(shares: np.ndarray) -> np.ndarray:
-        values = low.copy()
-        values[free] += shares * (high - low)[free]
-        return values
+        return low + shares @ np.diag(high - low)[free]
 
     def residuals(shares: np.ndarray) -> np.ndarray:
-        corners = shares[[0, -3]]
-        return np.concatenate([n_curve(temperatures, parameters(shares)) - ra, CENTRING * (corners - 0.5)])
+        corners = shares[..., [0, -3]]
+        return np.concatenate([n_curve(temperatures, parameters(shares)) - ra, CENTRING * (corners - 0.5)], axis=-1)
 
-    fit = least_squares(residuals, (start - low)[free] / (high - low)[free], bounds=(0, 1), ftol=1e-7, max_nfev=60)
+    def slopes(shares: np.ndarray) -> np.ndarray:
+        """All differences in one call, each taken toward the middle so that it stays within the bounds."""
+        steps = np.where(shares > 0.5, -NUDGE, NUDGE)
+        found = residuals(np.vstack([shares, shares + np.diag(steps)]))
+        return (found[1:] - found[0]).T / steps
+
+    shares = (start - low)[free] / (high - low)[free]
+    fit = least_squares(residuals, shares, slopes, bounds=(0, 1), ftol=1e-7, max_nfev=60)
     return fit.cost, parameters(fit.x)

@@ -31,7 +31,7 @@ def fit_curves(tests: pd.DataFrame, keys: Sequence[str], temperature: str, ra: s
     first = np.unique(curve, return_index=True)[1]
     points = tests[[temperature, ra]].to_numpy(dtype=float, na_value=np.nan)
     is_measured = np.isfinite(points).all(axis=1)
-    rows = [_describe(*points[is_measured & (curve == index)].T) for index in range(len(first))]
+    rows = [_describe(*points[at[is_measured[at]]].T) for at in pd.Series(curve).groupby(curve).indices.values()]
     fits = pd.DataFrame(rows, columns=CURVE_COLUMNS).astype(dict.fromkeys(NUMBER_COLUMNS, float))
     return pd.concat([tests[list(keys)].iloc[first].reset_index(drop=True), fits], axis=1)
 

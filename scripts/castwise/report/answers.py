@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from castwise.report.wording import joined, number, quantity
 from castwise.task import Task
+from castwise.wording import joined, number, quantity
 
 ORDER = ("group", "time", "known_alloys", "new_alloys", "new_families", "also_group")
 VERDICT_WORDS = {"skill": "Yes", "inconclusive": "Not proven", "no_skill": "No"}

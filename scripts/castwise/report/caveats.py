@@ -7,7 +7,7 @@ from castwise.data.names import matching_columns
 from castwise.finding import Finding
 from castwise.models.catalogue import CATALOGUE
 from castwise.report.sheet import Sheet
-from castwise.report.wording import joined
+from castwise.wording import joined
 
 
 def fitted_models(sheet: Sheet) -> list[str]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from castwise.report.wording import METRIC_LABELS, headline_metrics, joined, number
+from castwise.report.labels import METRIC_LABELS, headline_metrics
 from castwise.task import Task
 from castwise.validation.metrics import Outcome, score
+from castwise.wording import joined, number
 
 TOP_DRIVERS = 5
 

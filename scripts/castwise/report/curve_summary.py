@@ -3,7 +3,7 @@
 from typing import Any
 
 from castwise.report.sheet import Sheet
-from castwise.report.wording import number
+from castwise.wording import number
 
 MEANINGS = {
     "p1": "temperature of the low-temperature peak",

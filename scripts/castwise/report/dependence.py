@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from castwise.report.effects import with_unit
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, PALE, VERMILION, fit
-from castwise.report.wording import joined, number
+from castwise.wording import joined, number
 
 NOTHING = "The model uses no column of numbers to look at."
 INTERACTION_WIDTHS = (0.6, 1, 1)

@@ -2,8 +2,8 @@
 
 from matplotlib.figure import Figure
 
+from castwise.report.labels import model_label, target_label
 from castwise.report.style import GREY, panels
-from castwise.report.wording import model_label, target_label
 from castwise.task import Task
 
 

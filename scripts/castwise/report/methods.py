@@ -5,8 +5,9 @@ from typing import Any
 from castwise.data.names import counted
 from castwise.models.catalogue import CATALOGUE
 from castwise.report.caveats import fitted_models
+from castwise.report.labels import METHOD_LABELS, METRIC_LABELS
 from castwise.report.sheet import Sheet
-from castwise.report.wording import METHOD_LABELS, METRIC_LABELS, joined
+from castwise.wording import joined
 
 HELD_OUT = {
     "known_alloys": "repeated rows",

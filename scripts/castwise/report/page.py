@@ -11,7 +11,8 @@ import pandas as pd
 
 from castwise.data.elements import parse_header
 from castwise.report.catalogue import SECTIONS, Exhibit
-from castwise.report.wording import METHOD_LABELS, METRIC_LABELS, MODEL_LABELS, number
+from castwise.report.labels import METHOD_LABELS, METRIC_LABELS, MODEL_LABELS
+from castwise.wording import number
 
 MOST_TABLE_ROWS = 200
 HEADINGS = {

@@ -1,8 +1,5 @@
 """Scores the pooled predictions, with intervals, and gives each question its verdict."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 
 from castwise.finding import Finding
@@ -11,25 +8,14 @@ from castwise.models.procedure import procedure_name
 from castwise.steps.assessing import read_assessor
 from castwise.steps.job import Job
 from castwise.validation import scoring
-from castwise.validation.bootstrap import NO_SKILL
 from castwise.validation.metrics import objective_for
-from castwise.validation.schemes import has_few_settings
 
 
-def _questions(job: Job, pooled: pd.DataFrame, procedure: str) -> pd.DataFrame:
-    plan, answers = job.read("plan"), {}
-    for scheme in dict.fromkeys(plan["answered_by"].values()):
-        assessor, is_asked = read_assessor(job, scheme), pooled["scheme"] == ("" if scheme == plan["own"] else scheme)
-        rows = pooled[is_asked & pooled["model"].isin([procedure, NO_SKILL])]
-        verdict = assessor.verdict(rows, procedure)
-        if scheme == "known_alloys" and verdict.verdict == "no_skill" and has_few_settings(assessor.grouping.group):
-            verdict = replace(verdict, verdict="inconclusive")  # known settings were never on both sides
-        answers[scheme] = scoring.metric_table(assessor.task, assessor.draws(rows)).assign(
-            groups=len(np.unique(assessor.grouping.group)),
-            verdict=verdict.verdict,
-            error_removed=verdict.gain,
-            p_value=verdict.p_value,
-        )
+def _questions(job: Job, pooled: pd.DataFrame, procedure: str, own_answer: pd.DataFrame) -> pd.DataFrame:
+    plan = job.read("plan")
+    answers = {plan["own"]: own_answer}
+    for scheme in set(plan["answered_by"].values()) - {plan["own"]}:
+        answers[scheme] = read_assessor(job, scheme).answer(pooled[pooled["scheme"] == scheme], procedure)
     table = pd.concat(
         {question: answers[scheme] for question, scheme in plan["answered_by"].items()}, names=["question"]
     )
@@ -60,5 +46,5 @@ def run(job: Job) -> None:
         metrics=scoring.metric_table(task, draws),
         differences=scoring.difference_table(draws, [objective]),
         fold_scores=scoring.fold_table(own, task, y).drop(columns="side"),
-        questions=_questions(job, pooled, procedure),
+        questions=_questions(job, pooled, procedure, assessor.answer(own, procedure, draws)),
     )

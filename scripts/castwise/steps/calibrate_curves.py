@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from castwise.advise.curves import FORMAT
-from castwise.advise.saved import SavedModel, read_saved
 from castwise.errors import UserError
 from castwise.models.fitting import TrainingSet
+from castwise.models.saved import SavedModel, read_saved
 from castwise.physics.curve_bounds import Margins, grid_over
 from castwise.steps.job import Job
 from castwise.validation.folds import pack

@@ -38,7 +38,7 @@ def _read_run(folder: Path) -> Run:
 
 
 def _on_new_rows(folder: Path, before: Run, now: Run) -> list[str]:
-    from castwise.advise.saved import read_or_refit, read_saved
+    from castwise.models.saved import read_or_refit, read_saved
 
     saved, rows = read_saved(folder), new_rows(before, now)
     if not rows.any() or not set(saved.problem.schema.names) <= set(now.features):

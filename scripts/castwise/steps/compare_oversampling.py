@@ -1,6 +1,6 @@
 """Scores with each oversampling method, paired against none."""
 
-from castwise.report.wording import decision_metrics
+from castwise.report.labels import decision_metrics
 from castwise.steps.assessing import read_assessor
 from castwise.steps.job import Job
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from castwise.advise.saved import SavedModel, read_fitted, read_saved
 from castwise.explain.explanation import with_weighted_members
 from castwise.explain.shapley import without_idle_members
 from castwise.models.ensemble import Ensemble, Recipe
+from castwise.models.saved import SavedModel, read_fitted, read_saved
 from castwise.steps.job import Job
 
 

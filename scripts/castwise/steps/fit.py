@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from castwise.fingerprint import file_hash, text_hash
-from castwise.models.procedure import as_frame
 from castwise.models.tuning import FoldFitter
 from castwise.settings import ModelSettings
 from castwise.steps.job import Job
 from castwise.steps.journal import Journal
 from castwise.steps.learning import read_data, read_folds, read_synthetic
+from castwise.validation.scoring import as_frame
 
 
 def _journal(job: Job) -> Journal:

@@ -6,12 +6,13 @@ import pandas as pd
 
 from castwise.models.catalogue import CATALOGUE
 from castwise.models.choosing import Policy
-from castwise.models.procedure import FoldResult, Members, as_array
+from castwise.models.procedure import FoldResult, Members
 from castwise.models.space import Params
 from castwise.models.tuning import median_params
 from castwise.steps.job import Job
 from castwise.steps.learning import Data, read_folds
 from castwise.validation.folds import FINAL
+from castwise.validation.scoring import as_array
 
 
 def read_results(job: Job, data: Data) -> dict[tuple[str, str], FoldResult]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from castwise import files
 from castwise.data.writing import write_csv
 from castwise.fingerprint import text_hash
-from castwise.workflow.folder import StudyFolder
+from castwise.folder import StudyFolder
 
 if TYPE_CHECKING:
     from castwise.settings import Settings

@@ -34,7 +34,9 @@ def read_data(job: Job) -> Data:
         for column in matching_columns(name, schema.numbers)
     }
     oversampling = settings.oversampling.method if task.is_classification else "none"
-    problem = Problem(schema, task, settings.seed, settings.selection.top_k, oversampling, monotonic)
+    problem = Problem(
+        schema, task, settings.seed, settings.most_features, oversampling, monotonic, settings.sampling.row_scale
+    )
     return Data(problem, features, schema.matrix(features), job.read("labels")["label"].to_numpy())
 
 

@@ -3,12 +3,13 @@
 import pandas as pd
 
 from castwise.advise.intervals import Errors, Intervals
-from castwise.models.procedure import as_array, procedure_name
+from castwise.models.procedure import procedure_name
 from castwise.steps.fits import read_model_settings, read_policy, read_results, read_trials
 from castwise.steps.job import Job
 from castwise.steps.learning import read_data
 from castwise.task import Task
 from castwise.validation.bootstrap import NO_SKILL
+from castwise.validation.scoring import as_array
 
 
 def _out_of_fold(pooled: pd.DataFrame, procedure: str, task: Task, rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from castwise.advise.intervals import out_of_fold
-from castwise.advise.saved import SavedModel
 from castwise.models.ensemble import Recipe
+from castwise.models.saved import SavedModel
 from castwise.schema import Schema
 from castwise.steps.fits import read_params, read_policy, read_results
 from castwise.steps.job import Job

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from castwise.models.catalogue import CATALOGUE
+from castwise.samples import sample
 from castwise.steps.job import Job
 from castwise.task import Task
 from castwise.validation.scoring import fold_table
@@ -12,7 +13,7 @@ MOST_ROWS = 2_000
 
 
 def _first_holdout(pooled: pd.DataFrame, task: Task, y: np.ndarray) -> pd.DataFrame:
-    drawn = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
+    drawn = sample(len(y), MOST_ROWS, 0)
     is_wanted = (pooled["fold"] == pooled["fold"].iloc[0]) & pooled["model"].isin(list(CATALOGUE))
     rows = pooled[is_wanted & pooled["row"].isin(drawn)]
     actual, prediction = task.spell(y[rows["row"]]), task.spell(rows["decision"].to_numpy())

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from castwise.explain.subsets import MOST_ROWS, count_subsets, fitted_rows
 from castwise.finding import Finding
-from castwise.report.wording import headline_metrics
+from castwise.models.subsets import MOST_ROWS, count_subsets, fitted_rows
+from castwise.report.labels import headline_metrics
 from castwise.steps.assessing import read_assessor
 from castwise.steps.job import Job
 from castwise.validation.folds import FINAL

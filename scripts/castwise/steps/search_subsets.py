@@ -1,16 +1,15 @@
 """Ranks and searches the features on one fold's training side, then predicts its test rows with what was found."""
 
-import numpy as np
 import pandas as pd
 
 from castwise.errors import UserError
-from castwise.explain.subsets import SubsetSearch, curve_sizes
 from castwise.models.catalogue import models_for
-from castwise.models.procedure import as_frame
+from castwise.models.subsets import SubsetSearch, curve_sizes
 from castwise.settings import ModelSettings
 from castwise.steps.job import Job
 from castwise.steps.learning import read_data, read_folds
 from castwise.validation.bootstrap import NO_SKILL
+from castwise.validation.scoring import as_frame
 
 
 def run(job: Job) -> None:
@@ -24,7 +23,7 @@ def run(job: Job) -> None:
     tried = {"winner": search.best(scores)} | {
         str(size): search.top(size) for size in curve_sizes(len(names), settings)
     }
-    predictions = {NO_SKILL: np.tile(task.ideal(search.y).mean(axis=0), (len(fold.test), 1))}
+    predictions = {NO_SKILL: task.no_skill(search.y, len(fold.test))}
     if fold.is_own:
         predictions |= {name: search.predict(subset, data.X[fold.test]) for name, subset in tried.items()}
     job.write(

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from castwise.advise.predictor import Predictor
-from castwise.advise.saved import read_or_refit, read_saved
 from castwise.advise.what_if import panel
+from castwise.models.saved import read_or_refit, read_saved
 from castwise.steps.job import Job
 
 

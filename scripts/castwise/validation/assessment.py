@@ -1,6 +1,6 @@
 """Intervals and verdicts for each way of holding rows out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,8 @@ from castwise.settings import Bootstrap
 from castwise.task import Task
 from castwise.validation.bootstrap import NO_SKILL, Draws, affordable_resamples, bootstrap
 from castwise.validation.metrics import METRICS
-from castwise.validation.schemes import Grouping
-from castwise.validation.scoring import outcomes_by, score_and_gain
+from castwise.validation.schemes import Grouping, has_few_settings
+from castwise.validation.scoring import metric_table, outcomes_by, score_and_gain
 from castwise.validation.verdict import Verdict, judge
 
 
@@ -20,6 +20,7 @@ class Assessor:
 
     task: Task
     y: np.ndarray
+    scheme: str
     grouping: Grouping
     settings: Bootstrap
     seed: int
@@ -35,7 +36,22 @@ class Assessor:
         outcomes, rows = outcomes_by("model", pooled, self.task, self.y), pooled[pooled["model"] == model]
         held_out = (labels[rows["row"]] for labels in (self.grouping.group, self.grouping.subgroup))
         predictions, baseline = outcomes[model].predictions, outcomes[NO_SKILL].predictions
-        return judge(self.task, outcomes[model].y, predictions, baseline, rows["fold"].to_numpy(), *held_out)
+        found = judge(self.task, outcomes[model].y, predictions, baseline, rows["fold"].to_numpy(), *held_out)
+        # With few settings, a known one is never on both sides, so failing here does not answer this question.
+        if found.verdict == "no_skill" and self.scheme == "known_alloys" and has_few_settings(self.grouping.group):
+            return replace(found, verdict="inconclusive")
+        return found
+
+    def answer(self, pooled: pd.DataFrame, model: str, draws: Draws | None = None) -> pd.DataFrame:
+        """One model's scores, with the verdict on each line. `draws` are given if they are at hand."""
+        rows = pooled[pooled["model"].isin([model, NO_SKILL])]
+        draws, verdict = draws or self.draws(rows), self.verdict(rows, model)
+        return metric_table(self.task, {name: draws[name] for name in (model, NO_SKILL)}).assign(
+            groups=len(np.unique(self.grouping.group)),
+            verdict=verdict.verdict,
+            error_removed=verdict.gain,
+            p_value=verdict.p_value,
+        )
 
     def compare_methods(self, pooled: pd.DataFrame) -> pd.DataFrame:
         """Each model's scores under each oversampling method, and the paired gain on none."""

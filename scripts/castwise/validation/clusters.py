@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from castwise.finding import Finding
 from castwise.neighbours import nearest
+from castwise.samples import sample
 from castwise.settings import Clusters
 from castwise.validation.folds import pack
 from castwise.validation.groups import first_of
@@ -60,13 +61,13 @@ def find_families(composition: np.ndarray, alloys: np.ndarray, settings: Cluster
     """Takes no blanks. An alloy is never split between families."""
     spread = composition.std(axis=0)
     scaled = (composition - composition.mean(axis=0)) / np.where(spread > 0, spread, 1)
-    sample, findings = np.sort(np.random.default_rng(0).permutation(len(scaled))[:MOST_ROWS]), []
+    kept, findings = sample(len(scaled), MOST_ROWS, 0), []
     stand_in = first_of(alloys)
-    if len(sample) < len(scaled):
-        stand_in = nearest(scaled[stand_in], scaled[sample])[1][:, 0]
+    if len(kept) < len(scaled):
+        stand_in = nearest(scaled[stand_in], scaled[kept])[1][:, 0]
         message = f"Families were found on a sample of {MOST_ROWS:,} rows; every other row joined the nearest."
         findings.append(Finding("sampled", message))
-    condensed = pdist(scaled[sample])
+    condensed = pdist(scaled[kept])
     tree, distances = linkage(condensed, "ward"), squareform(condensed)
 
     def cut(count: int) -> np.ndarray:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from castwise.samples import sample
 from castwise.task import Task
 
 FINAL = "all"  # the fold that trains on every row and gives the final model
 TEST, TRAIN_ONLY = -1, -2  # a row's role; from 0 up it is a training row's inner fold
 SHUFFLES = 20
 FEW_GROUPS = 30
-MOST_INNER_ROWS = 6_000
+USUAL_INNER_ROWS = 6_000
+FEWEST_INNER_CASES = 50  # of the rarest class
 
 
 @dataclass(frozen=True)
@@ -86,12 +88,13 @@ def _can_learn(y: np.ndarray) -> bool:
     return len(y) > 2 and bool(np.ptp(y) > 0)
 
 
-def _inner_roles(task: Task, y: np.ndarray, groups: np.ndarray, count: int, seed: list[int]) -> np.ndarray | None:
+def _inner_roles(task: Task, y: np.ndarray, groups: np.ndarray, count: int, seed: int) -> np.ndarray | None:
     """Inner folds whose training sides all vary, preferring those whose validation sides do too."""
-    # Choosing among models needs far fewer rows than fitting them does.
-    rows = np.random.default_rng(seed).permutation(len(y))[:MOST_INNER_ROWS]
+    # Choosing among models needs far fewer rows than fitting them does. Calibration needs the classes' true rates.
+    rarest = np.unique(y, return_counts=True)[1].min() if task.is_classification else len(y)
+    rows = sample(len(y), max(USUAL_INNER_ROWS, FEWEST_INNER_CASES * len(y) // rarest), seed)
     y, best = y[rows], None
-    for assignment in _packings(groups[rows], count, seed, shuffle=False):
+    for assignment in _packings(groups[rows], count, [seed], shuffle=False):
         numbers = range(assignment.max() + 1)
         if best is not None and assignment.max() < best.max():
             break
@@ -122,7 +125,7 @@ class Splitter:
         if not _can_learn(self.y[train]):
             return None
         if self.inner_folds:
-            inner = _inner_roles(self.task, self.y[train], self.groups[train], self.inner_folds, [self.seed])
+            inner = _inner_roles(self.task, self.y[train], self.groups[train], self.inner_folds, self.seed)
             if inner is None:
                 return None
             roles[train] = inner

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,8 +18,10 @@ class Outcome:
     predictions: np.ndarray
     decisions: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Outcome":
-        return Outcome(self.task, self.y[rows], self.predictions[rows], self.decisions[rows])
+    @cached_property
+    def rankings(self) -> list["Ranking"]:
+        """Of each class against the rest."""
+        return list(map(Ranking, self.task.ideal(self.y).T, self.predictions.T))
 
 
 @dataclass(frozen=True)
@@ -41,28 +44,40 @@ def _mean_of_defined(per_class: list[np.ndarray]) -> np.ndarray:
     return _ratio(np.nansum(stacked, axis=0), np.isfinite(stacked).sum(axis=0))
 
 
-def _counts_above(positive: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """True and false positives at each distinct score, highest first."""
-    order = np.argsort(-scores, kind="stable")
-    last_of_ties = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
-    ordered = weights[:, order]
-    hits = np.cumsum(ordered * positive[order], axis=1)[:, last_of_ties]
-    return hits, np.cumsum(ordered, axis=1)[:, last_of_ties] - hits
+def _running_totals(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Column k holds the weight of the first k of these rows."""
+    totals = np.zeros((len(weights), len(rows) + 1))
+    np.cumsum(weights.take(rows, axis=1), axis=1, out=totals[:, 1:])
+    return totals
 
 
-def _average_precision(hits: np.ndarray, false: np.ndarray) -> np.ndarray:
-    return _ratio((np.diff(hits, prepend=0) * _ratio(hits, hits + false, 0.0)).sum(axis=1), hits[:, -1])
+class Ranking:
+    """The positive and the negative rows from the highest score down, sorted once for all resamples."""
+
+    def __init__(self, truth: np.ndarray, scores: np.ndarray) -> None:
+        order = np.argsort(-scores)
+        self.positives, self.negatives = order[truth[order] > 0], order[truth[order] == 0]
+        own, others = -scores[self.positives], -scores[self.negatives]
+        # For each positive row, how many rows score higher than it does, or at least as high.
+        self.positives_as_high = np.searchsorted(own, own, "right")
+        self.negatives_higher = np.searchsorted(others, own, "left")
+        self.negatives_as_high = np.searchsorted(others, own, "right")
+
+    def average_precision(self, weights: np.ndarray) -> np.ndarray:
+        hits = _running_totals(weights, self.positives).take(self.positives_as_high, axis=1)
+        false = _running_totals(weights, self.negatives).take(self.negatives_as_high, axis=1)
+        own = weights.take(self.positives, axis=1)
+        return _ratio((own * _ratio(hits, hits + false, 0.0)).sum(axis=1), own.sum(axis=1))
+
+    def roc_auc(self, weights: np.ndarray) -> np.ndarray:
+        own, false = weights.take(self.positives, axis=1), _running_totals(weights, self.negatives)
+        ahead = (false.take(self.negatives_higher, axis=1) + false.take(self.negatives_as_high, axis=1)) / 2
+        return 1 - _ratio((own * ahead).sum(axis=1), own.sum(axis=1) * false[:, -1])
 
 
-def _roc_auc(hits: np.ndarray, false: np.ndarray) -> np.ndarray:
-    area = (np.diff(false, prepend=0) * (hits - np.diff(hits, prepend=0) / 2)).sum(axis=1)
-    return _ratio(area, hits[:, -1] * false[:, -1])
-
-
-def _ranking(curve_score: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Metric:
+def _ranking(curve_score: Callable[[Ranking, np.ndarray], np.ndarray]) -> Metric:
     def one_against_rest(outcome: Outcome, weights: np.ndarray) -> np.ndarray:
-        pairs = zip(outcome.task.ideal(outcome.y).T, outcome.predictions.T, strict=True)
-        return _mean_of_defined([curve_score(*_counts_above(truth, scores, weights)) for truth, scores in pairs])
+        return _mean_of_defined([curve_score(ranking, weights) for ranking in outcome.rankings])
 
     return Metric(one_against_rest, ranks_only=True)
 
@@ -73,7 +88,7 @@ def _per_class(score: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
     def averaged(outcome: Outcome, weights: np.ndarray) -> np.ndarray:
         labels = binary if outcome.task.kind == "binary" else range(outcome.task.width)
         sides = [(outcome.y == label, outcome.decisions == label) for label in labels]
-        return _mean_of_defined([score(*(_mean(rows, weights) for rows in (a & c, a, c))) for a, c in sides])
+        return _mean_of_defined([score(*np.array([a & c, a, c], dtype=float) @ weights.T) for a, c in sides])
 
     return Metric(averaged)
 
@@ -93,8 +108,8 @@ def _r2(outcome: Outcome, weights: np.ndarray) -> np.ndarray:
 
 
 CLASSIFICATION = {
-    "average_precision": _ranking(_average_precision),
-    "roc_auc": _ranking(_roc_auc),
+    "average_precision": _ranking(Ranking.average_precision),
+    "roc_auc": _ranking(Ranking.roc_auc),
     "brier": Metric(_squared_error, sign=-1),
     "accuracy": Metric(lambda outcome, weights: _mean(outcome.y == outcome.decisions, weights)),
     "precision": _per_class(lambda hits, actual, called: _ratio(hits, called, 0.0), binary=(1,)),

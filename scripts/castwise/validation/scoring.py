@@ -5,13 +5,20 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from castwise.models.procedure import as_array
 from castwise.task import Task
 from castwise.validation.bootstrap import NO_SKILL, Draws, interval
 from castwise.validation.metrics import METRICS, Outcome, no_skill, score_all
 
 RELIABILITY_BINS = 10
 ROWS_PER_BIN = 20
+
+
+def as_frame(predictions: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(predictions).add_prefix("p")
+
+
+def as_array(frame: pd.DataFrame) -> np.ndarray:
+    return frame.filter(regex=r"^p\d+$").to_numpy()
 
 
 def outcomes_by(column: str, pooled: pd.DataFrame, task: Task, y: np.ndarray) -> dict[str, Outcome]:

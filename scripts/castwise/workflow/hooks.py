@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from castwise.errors import USER_ERROR_EXIT_CODE, UserError
+from castwise.folder import RESULT_FOLDERS, StudyFolder
 from castwise.workflow.configuration import read_yaml
-from castwise.workflow.folder import RESULT_FOLDERS, StudyFolder
 from castwise.workflow.job_server import start_job_server
 from castwise.workflow.locations import LAUNCHER, ROOT
 from castwise.workflow.study import load_studies

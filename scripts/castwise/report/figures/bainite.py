@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, panels
-from castwise.report.wording import number
+from castwise.wording import number
 
 
 def draw(sheet: Sheet) -> Figure:

@@ -7,7 +7,7 @@ from matplotlib.patches import Rectangle
 
 from castwise.report.sheet import Sheet
 from castwise.report.style import DIVERGING, WIDTH, fit, panels
-from castwise.report.wording import number
+from castwise.wording import number
 
 MOST_COLUMNS = 45
 

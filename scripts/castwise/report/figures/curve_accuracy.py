@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREEN, GREY, VERMILION, panels
-from castwise.report.wording import number
+from castwise.wording import number
 
 MOST_POINTS = 3_000
 BANDS = 8

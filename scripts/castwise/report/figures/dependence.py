@@ -9,7 +9,7 @@ from castwise.report.dependence import NOTHING, dependence_panel, promoting, sel
 from castwise.report.effects import explained_label, notice
 from castwise.report.sheet import Sheet
 from castwise.report.style import WIDTH, fit, panels
-from castwise.report.wording import joined
+from castwise.wording import joined
 
 AGREEMENT = 0.5  # the mean product of two models' signs when they agree on three rows in four
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from castwise.physics.ductility import GAUSSIAN_PARAMETERS, ductility_curve, gaussian_trough
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREEN, VERMILION, fit, panels
-from castwise.report.wording import number
+from castwise.wording import number
 
 MOST_SHOWN = 12
 COLUMNS = 4

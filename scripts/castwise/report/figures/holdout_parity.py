@@ -3,9 +3,10 @@
 from matplotlib.figure import Figure
 
 from castwise.report.figures.holdouts import SIDES
+from castwise.report.labels import model_label, target_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import GREY, fit, panels
-from castwise.report.wording import model_label, quantity, target_label
+from castwise.wording import quantity
 
 MOST_MODELS = 4
 

@@ -3,9 +3,10 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from castwise.report.labels import METRIC_LABELS, PROCEDURE_LABELS, headline_metrics, metric_label, model_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, ORANGE, panels
-from castwise.report.wording import METRIC_LABELS, PROCEDURE_LABELS, headline_metrics, metric_label, model_label, number
+from castwise.wording import number
 
 SIDES = {"train": (ORANGE, "s", -0.18), "test": (BLUE, "o", 0.18)}
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from castwise.report.effects import explained_label, with_unit
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, PALE, SKY, VERMILION, WIDTH, fit
-from castwise.report.wording import joined
+from castwise.wording import joined
 
 SWARM_BINS = 60
 LEADERS = 3

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from castwise.data.names import counted
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, PALE, fit, panels
-from castwise.report.wording import joined
+from castwise.wording import joined
 
 MOST_BARS = 40
 BARS_BELOW_CUT = 5

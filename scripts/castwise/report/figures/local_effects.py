@@ -9,7 +9,7 @@ from castwise.explain.shapes import spans_decades
 from castwise.report.effects import notice, prediction_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, PALE, WIDTH, fit, panels
-from castwise.report.wording import number, quantity
+from castwise.wording import number, quantity
 
 NOTHING = "No column varies enough to follow its effect."
 

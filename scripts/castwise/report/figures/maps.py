@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from castwise.report.effects import notice, prediction_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import PALE, WIDTH, fit, panels
-from castwise.report.wording import joined, number, quantity
+from castwise.wording import joined, number, quantity
 
 NOTHING = "No two columns of numbers vary together, so there is no map."
 COLOURS = "viridis"  # has no grey, which marks the lack of data

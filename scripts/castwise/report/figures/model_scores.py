@@ -2,9 +2,10 @@
 
 from matplotlib.figure import Figure
 
+from castwise.report.labels import METRIC_LABELS, PROCEDURE_LABELS, headline_metrics, metric_label, model_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, VERMILION, panels
-from castwise.report.wording import METRIC_LABELS, PROCEDURE_LABELS, headline_metrics, metric_label, model_label, number
+from castwise.wording import number
 
 LOWER_IS_BETTER = ("brier", "mae", "rmse")
 

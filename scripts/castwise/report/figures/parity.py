@@ -3,9 +3,10 @@
 from matplotlib.figure import Figure
 
 from castwise.models.catalogue import CATALOGUE
+from castwise.report.labels import model_label, target_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, VERMILION, fit, panels
-from castwise.report.wording import model_label, quantity, target_label
+from castwise.wording import quantity
 
 MOST_POINTS = 3_000
 

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 
 from castwise.report.sheet import Sheet
 from castwise.report.style import GREY, SERIES, fit, panels
-from castwise.report.wording import joined, number
+from castwise.wording import joined, number
 
 LEAST_SHOWN = 0.01  # mol%
 MAIN = {"LIQUID": {"color": "#000000", "linestyle": "-"}, "FCC_A1": {"color": GREY, "linestyle": "-"}}

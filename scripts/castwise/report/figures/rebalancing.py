@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from castwise.report.figures.decisions import counts_of, draw_confusion
+from castwise.report.labels import METHOD_LABELS, METRIC_LABELS, PROCEDURE_LABELS, decision_metrics
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREEN, GREY, ORANGE, VERMILION, stacked
-from castwise.report.wording import METHOD_LABELS, METRIC_LABELS, PROCEDURE_LABELS, decision_metrics
 
 MARKS = {"none": (BLUE, "o"), "class_weights": (GREEN, "s"), "smote": (ORANGE, "D"), "ctgan": (VERMILION, "^")}
 # One score for the decisions and one for the ranking, fixed so that none is picked for its result.

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from castwise.data.names import counted
+from castwise.report.labels import METRIC_LABELS, metric_label, model_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, VERMILION, fit, stacked
-from castwise.report.wording import METRIC_LABELS, joined, metric_label, model_label, number
+from castwise.wording import joined, number
 
 MOST_BARS = 12
 

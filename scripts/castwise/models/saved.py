@@ -23,7 +23,7 @@ from castwise.models.oversampling import Rows
 from castwise.schema import Schema
 from castwise.task import Task
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks `problem.row_scale`, whose default holds for it
 SIGNATURE_BYTES = 32
 
 

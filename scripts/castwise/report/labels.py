@@ -1,11 +1,8 @@
-"""Plain words and numbers, as the figures and the page write them."""
-
-import math
-from collections.abc import Sequence
-from decimal import Decimal
+"""The names of scores, methods and models, as the figures and the page write them."""
 
 from castwise.models.catalogue import CATALOGUE
 from castwise.task import Task
+from castwise.wording import axis_label
 
 METRIC_LABELS = {
     "average_precision": "Average precision",
@@ -42,23 +39,5 @@ def metric_label(name: str, task: Task) -> str:
     return METRIC_LABELS[name] + (f" ({task.unit})" if task.unit and name in ("mae", "rmse") else "")
 
 
-def number(value: float, digits: int = 3) -> str:
-    """To this many significant digits, without an exponent at everyday sizes."""
-    if not math.isfinite(value):
-        return "–" if math.isnan(value) else "∞"
-    size = abs(value)
-    written = f"{size:,.0f}" if 10**digits - 1 <= size < 1e9 else f"{size:.{digits}g}"
-    is_trace = 1e-6 <= size < 1e-4  # such as boron, as a fraction
-    return ("−" if value < 0 else "") + (f"{Decimal(written):f}" if is_trace else written)
-
-
-def quantity(value: float, unit: str, digits: int = 3) -> str:
-    return f"{number(value, digits)}{'' if unit in ('', '°', '%') else ' '}{unit}"
-
-
 def target_label(task: Task) -> str:
-    return f"{task.target} ({task.unit})" if task.unit and task.unit not in task.target else task.target
-
-
-def joined(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return axis_label(task.target, task.unit)
