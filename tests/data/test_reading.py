@@ -60,6 +60,34 @@ def test_headers(read, text, names, units):
     assert (table.names, list(table.units.values())) == (names.split(), units.split())
 
 
+@pytest.mark.parametrize(
+    ("first", "other"),
+    [
+        ("H1,pending,pending,pending", "H2,1,2,3"),
+        ("trial,lost,lost,lost", "H2,1,2,3"),
+        ("H1,low,high,cold", "H2,1,2,3"),
+        ("A,(0.1),n.d.,no", "B,1,2,yes"),
+        ("A,(low),n.d.,no", "B,1,2,no"),
+        ("A356,as-cast,RT,n/a,tbd", "AlSi7,1,2,3,4"),
+    ],
+)
+def test_a_first_row_with_words_for_numbers_is_data(read, first, other):
+    names = ["Heat", "Si", "Ageing", "Speed", "Result"][: first.count(",") + 1]
+    table = read("\n".join([",".join(names), first, other, other, other]) + "\n")
+    assert (table.names, table.units, table.cells.iloc[0].tolist()) == (names, {}, first.split(","))
+
+
+def test_a_first_row_of_words_does_not_replace_a_header_with_an_unnamed_column(read):
+    assert read(",Ageing,Speed\nH1,RT,slow\nH2,1,2\nH3,1,2\n").names[1:] == ["Ageing", "Speed"]
+
+
+def test_a_second_header_row_is_reported_unless_it_is_plainly_units(read):
+    table = read("Cast,Chemistry,Process\nHeat,Na,Speed\nA,1,2\nB,3,4\n")
+    assert (table.names, table.findings[0].code) == (["Heat", "Na", "Speed"], "header_rows")
+    assert "row 2" in table.findings[0].message
+    assert not read("Heat,Size,Speed\n-,nm,[m/min]\nA,1,2\nB,3,4\n").findings
+
+
 def test_a_name_repeated_under_two_categories_is_two_columns(read):
     assert read("Zone 1,,Zone 2,\nFlow,T,Flow,T\n1,2,3,4\n5,6,7,8\n").names[::2] == ["Zone 1 Flow", "Zone 2 Flow"]
 

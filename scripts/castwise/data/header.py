@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from castwise.data.elements import parse_header
@@ -13,6 +14,8 @@ SEARCHED_ROWS = 60
 UNNAMED = "Unnamed: "
 _VALUE = re.compile(r"[<>≤≥~]? ?[-+−]?[.,]?\d[\d.,:/' -]*(?:[eE][-+]?\d+|T[\d:.+Z]+| ?%)?")
 _ALSO_AN_ELEMENT = {"C", "N", "K", "V", "W", "F", "Mg"}
+_NO_READING = MISSING | {"none", "pending", "tbd", "tba", "tbc", "todo", "not measured", "not tested"}
+_ALSO_A_HEADER = {"", "-", "Na", "Nd", "nm"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Header:
     units: list[str]
     spelling: list[str]  # the names' row as the file has it
     end: int  # the position of the first row below the header
+    doubtful: list[int]  # the positions of its lower rows that hold more than units
 
 
 def find_header(rows: list[list[str]], file: str) -> Header:
@@ -30,10 +34,13 @@ def find_header(rows: list[list[str]], file: str) -> Header:
     at = _names_row(grid, file)
     above = grid[at - 1] if at and _is_category_row(grid[at - 1], grid[at]) else [""] * width
     names, units, end = grid[at], [""] * width, at + 1
-    while end < min(at + 3, len(grid)) and _continues_header(grid[end], grid[end + 1 :]):
+    doubtful = []
+    while end < min(at + 3, len(grid)) and _continues_header(grid[end], names, grid[end + 1 :]):
         row = ["" if cell == name else cell for cell, name in zip(grid[end], names, strict=True)]  # merged downwards
         units = _units_in(row, names)
         lower = ["" if unit or _bare(cell) in ("", "-") else cell for cell, unit in zip(row, units, strict=True)]
+        if not all(_bare(cell) in ("", "-") or is_unit(_bare(cell)) for cell in row):
+            doubtful.append(end)
         if any(lower):
             above, names = names, lower
         end += 1
@@ -41,7 +48,7 @@ def find_header(rows: list[list[str]], file: str) -> Header:
     names = [name or top for name, top in zip(names, above, strict=True)]
     units = [unit or _inherited_unit(*pair) for unit, *pair in zip(units, names, categories, strict=True)]
     length = max(len(row) for row in rows[max(at - 1, 0) : end])
-    return Header(_qualified(names, categories)[:length], units[:length], rows[at], end)
+    return Header(_qualified(names, categories)[:length], units[:length], rows[at], end, doubtful)
 
 
 def _is_value(cell: str) -> bool:
@@ -59,7 +66,9 @@ def _names_row(grid: list[list[str]], file: str) -> int:
     most, widest = max(counts), max(filled)
     at = counts.index(most)
     # In a table of text alone, a header with an unnamed or repeated column has one label fewer than the rows.
-    while at and counts[at - 1] >= max(most - 1, 2) and filled[at - 1] >= widest - 1 and counts.count(most) > 1:
+    while at and counts[at - 1] >= max(most - 1, 2) and filled[at - 1] >= widest - 1:
+        if counts.count(most) == 1 and not _is_like_a_record(grid[at], grid[at - 1], grid[at + 1 :]):
+            break
         at -= 1
     values = filled[at] - len(_labels(grid[at]))
     kinds = [[_is_value(cell) for cell in row] for row in grid[at : at + 3]]
@@ -77,14 +86,38 @@ def _is_category_row(row: list[str], names: list[str]) -> bool:
     return any(row[first + 1 :])
 
 
-def _continues_header(row: list[str], below: list[list[str]]) -> bool:
-    """A row without values that has labels where the rows below have numbers."""
-    if any(_is_value(cell) for cell in row) or not below:
+def _holds_numbers(column: Sequence[str]) -> bool:
+    return 2 * sum(map(_is_value, column)) >= len(column)
+
+
+def _is_like_a_record(row: list[str], names: list[str], below: list[list[str]]) -> bool:
+    """Whether a cell fits the labels under it, as `no` does among `no` and `yes`, or `H1` above `H2`."""
+    records = [other for other in below if other != row]  # a header may be repeated
+    return any(
+        re.sub(r"\d+", "0", cell) in {re.sub(r"\d+", "0", other) for other in column}
+        for cell, name, *column in zip(row, names, *records, strict=True)
+        if cell != name and cell.casefold() not in MISSING and not _is_value(cell) and not _holds_numbers(column)
+    )
+
+
+def _stands_for_a_number(cell: str) -> bool:
+    bare = _bare(cell)
+    return _is_value(bare) or (bare.casefold() in _NO_READING and bare not in _ALSO_A_HEADER)
+
+
+def _continues_header(row: list[str], names: list[str], below: list[list[str]]) -> bool:
+    """A row without values that has units or names where the rows below have numbers, and is no record itself."""
+    if any(_is_value(cell) for cell in row) or not below or _is_like_a_record(row, names, below):
         return False
-    numeric = [cell for cell, *column in zip(row, *below, strict=True) if 2 * sum(map(_is_value, column)) >= len(below)]
-    labels = [cell for cell in numeric if cell.casefold() not in MISSING | {"none"}]
-    if all(is_unit(_bare(cell)) or cell != _bare(cell) for cell in labels):
+    numeric = [cell for cell, *column in zip(row, *below, strict=True) if _holds_numbers(column)]
+    labels = [cell for cell in numeric if cell not in ("", "-") and not _stands_for_a_number(cell)]
+    units = [cell for cell in labels if is_unit(_bare(cell)) or cell != _bare(cell)]
+    if len(units) == len(labels):
         return bool(labels)
+    # Names may repeat under categories, but under a header that is complete, one word in several columns is a remark.
+    is_remark = all(row) and len(set(names)) == len(names) and all(names) and len(set(labels)) < len(labels)
+    if 2 * len(units) < len(labels) and (is_remark or any(map(_stands_for_a_number, numeric))):
+        return False
     return len(labels) > max(1, len(numeric) / 2) and not any(
         cell[0].isdigit() and not is_unit(cell) for cell in labels
     )

@@ -138,7 +138,8 @@ def _table_from_rows(rows: sources.Rows, name: str, separator: str | None) -> Ta
         if given or pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
     }
     units = {label: unit for label, unit in zip(names, header.units, strict=True) if unit}
-    return Table(pd.DataFrame(cells), row_numbers, name, units, separator, _layout_findings(skipped, short))
+    findings = _layout_findings([first[at][0] for at in header.doubtful], skipped, short)
+    return Table(pd.DataFrame(cells), row_numbers, name, units, separator, findings)
 
 
 def _data_rows(rows: Numbered, header: Header, skipped: list[int]) -> Numbered:
@@ -203,8 +204,11 @@ def _to_columns(rows: Numbered, width: int, file: str) -> tuple[np.ndarray, list
     return np.array(row_numbers), [pa.chunked_array(column, pa.large_string()) for column in chunks]
 
 
-def _layout_findings(skipped: list[int], short: list[int]) -> list[Finding]:
+def _layout_findings(in_header: list[int], skipped: list[int], short: list[int]) -> list[Finding]:
     findings = []
+    if in_header:
+        message = f"Read as part of the header: {named_rows(in_header)}. If that is data, move it further down."
+        findings.append(Finding("header_rows", message))
     if skipped:
         message = f"Skipped as totals, remarks or repeats of the header: {named_rows(sorted(skipped))}."
         findings.append(Finding("skipped_rows", message))
