@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from castwise.data.columns import Column
-from castwise.data.dates import ordering_days
+from castwise.data.dates import ordering_days, ordering_numbers
+from castwise.data.kinds import is_named_as_date
 from castwise.data.leaks import MAX_ROWS, correlation, ranks
 from castwise.data.names import listed
 from castwise.data.target import Target
@@ -21,13 +22,14 @@ _SERIAL = re.compile(r"(\D*)(\d{1,15})")
 
 def _moments(column: Column) -> np.ndarray | None:
     if column.is_numeric:
-        return column.values
+        return ordering_numbers(column.values, is_named_as_date(column.name))
     levels = list(column.values.categories)
     if column.kind == "date":
         return ordering_days(column.values)
     serials = [serial for serial in map(_SERIAL.fullmatch, levels) if serial]
     if len(serials) == len(levels) and len({serial[1] for serial in serials}) == 1:  # H998, H999, H1000
-        return np.array([*(float(serial[2]) for serial in serials), np.nan])[column.values.codes]
+        numbers = np.array([*(float(serial[2]) for serial in serials), np.nan])[column.values.codes]
+        return numbers if serials[0][1] else ordering_numbers(numbers, is_named_as_date(column.name))
     return None
 
 
@@ -37,7 +39,7 @@ def time_of(column: Column) -> np.ndarray:
     if moments is None:
         raise UserError(
             f"time: the order of '{column.name}' is unclear, with values such as "
-            f"{listed(list(column.values.categories), 3)}. Write dates as 2024-01-31, or give a running number."
+            f"{listed(list(column.labels.categories), 3)}. Write dates as 2024-01-31, or give a running number."
         )
     return moments
 
