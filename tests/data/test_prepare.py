@@ -23,6 +23,14 @@ def production_log(rows=300):
         (["OK"], ["NG"], ("OK", "NG")),
         (["sound"], ["cracked"], ("sound", "cracked")),
         (["not torn"], ["badly torn"], ("not torn", "badly torn")),
+        *[
+            ([good], [bad], (good, bad))
+            for good, bad in [
+                *[("Conforming", "Non-conforming"), ("Acceptable", "Unacceptable"), ("Stable", "Unstable")],
+                *[("Normal", "Undercut"), ("OK", "not OK (cracked)"), ("Uncracked", "Split"), ("non", "oui")],
+                *[("no crack", "hairline"), ("non-defective", "other"), ("No hot tears", "Hot tears")],
+            ]
+        ],
         ([False], [True], ("False", "True")),
         ([0.0], [1.0], ("0", "1")),
         (["N", "no", "0"], ["Y", "yes", "1"], ("no", "yes")),
@@ -33,6 +41,25 @@ def test_the_event_is_the_last_class_even_when_it_is_the_commoner(study, casts, 
     prepared = study(casts.assign(Y=np.where(is_cracked, np.resize(cracked, 200), np.resize(sound, 200))))
     assert prepared.task.classes == classes
     assert prepared.labels.tolist() == is_cracked.tolist()
+
+
+def test_a_negation_of_an_unknown_word_tells_the_event_only_if_it_is_the_targets_name(study, casts, found):
+    is_common = casts.pop("Score") > 600
+    for rare in ("Undercut", "Unfused", "Notched"):
+        prepared = study(casts.assign(Bead=np.where(is_common, "Flush", rare)))
+        assert (prepared.task.classes[1], found(prepared, "positive_class")) == (rare, ["Bead"])
+    named = study(casts.assign(Inclusions=np.where(is_common, "some", "no inclusion")))
+    assert (named.task.classes[1], found(named, "positive_class")) == ("some", None)
+
+
+def test_rare_strays_beside_yes_and_no_are_unlabelled_rows(study, cracks):
+    frame = cracks.head(60).copy()
+    frame.loc[:2, "Cracked"] = ["maybe", "no?", "-"]
+    prepared = study(frame)
+    assert (prepared.task.classes, prepared.left_out["row"].tolist()) == (("no", "yes"), [1, 2, 3])
+    assert any("3 rows" in each.message and "'maybe'" in each.message for each in prepared.findings)
+    frame.loc[:7, "Cracked"] = "maybe"
+    assert study(frame).task.classes == ("maybe", "no", "yes")
 
 
 def test_tasks(study, casts, cracks, found):
@@ -164,6 +191,11 @@ def test_nothing_computed_from_a_result_is_a_feature(study, casts):
     assert list(study(casts.assign(Al="bal."), "Si").dropped) == ["Al"]
 
 
+def test_a_column_derived_from_a_dropped_one_stays_and_is_reported(study, casts, found):
+    prepared = study(casts, derived={"Ratio": "Mn / Si", "Again": "Ratio + Si", "Fast": "Speed * Si"}, drop="mn")
+    assert (list(prepared.dropped), found(prepared, "possible_leak")) == (["Mn"], ["Ratio", "Again"])
+
+
 def test_findings_about_values(study, cracks, found):
     assert {finding.code for finding in study(cracks).findings} <= {"outliers"}
     frame = pd.concat([cracks, cracks[:1], cracks[1:2].replace({"yes": "no", "no": "yes"})], ignore_index=True)
@@ -197,13 +229,75 @@ def test_groups(study, casts, found):
     assert (prepared.left_out["row"].tolist(), found(prepared, "blank_group")) == ([1], ["Mould", "Plant"])
 
 
-@pytest.mark.parametrize("style", ["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%d %b %Y", "H%j"])
+@pytest.mark.parametrize(
+    ("name", "values", "is_feature"),
+    [
+        ("Schmelze", [41237, 41290, 52011, 60458], False),
+        ("Heat", [12, 40, 75, 310], False),
+        ("Width", [1000, 1250, 1500, 1825], True),
+        ("Pouring temp", [1523, 1538, 1551, 1566], True),
+        ("Thickness", [8, 12, 20, 32], True),
+    ],
+)
+def test_a_group_of_whole_numbers_is_a_feature_only_if_it_is_a_quantity(study, casts, name, values, is_feature):
+    prepared = study(casts.assign(**{name: np.resize(values, 200)}), "Score", group=name)
+    assert (name in prepared.schema.names) == is_feature
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "%Y-%m-%d",
+        "%d.%m.%Y",
+        "%d/%m/%Y",
+        "%m/%d/%Y %H:%M",
+        "%d %b %Y",
+        "H%j",
+        "%y-%m-%d",
+        "%d/%m/%y",
+        "%d.%m.%y",
+        "%d%m%Y",
+        "%m%d%Y",
+    ],
+)
 def test_time_orders_dates_however_they_are_written(study, casts, style):
     days = RANDOM(0).permutation(200)
     dates = (pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")).strftime(style)
     prepared = study(casts.assign(Poured=dates), "Score", time="poured")
     assert (prepared.time - prepared.time.min()).tolist() == days.tolist()
     assert list(prepared.dropped) == ["Poured"]
+
+
+@pytest.mark.parametrize(
+    "style", ["%y-%m-%d", "%y.%m.%d", "%d-%m-%y", "%m/%d/%y", "%d%m%Y", "%d%m%y", "%y%m%d", "%Y%m%d"]
+)
+@pytest.mark.parametrize("name", ["Date", "Poured"])
+def test_the_order_of_the_rows_settles_how_short_dates_are_read(study, casts, style, name):
+    days = pd.date_range("2023-09-01", "2024-12-31")
+    dates = days[days.day <= 12][:160].strftime(style)
+    for cells in (dates, dates.astype(int)) if dates[0].isdigit() else (dates,):
+        assert (np.diff(study(casts.head(160).assign(**{name: cells}), "Score", time=name).time) > 0).all()
+
+
+@pytest.mark.parametrize("style", ["%y-%m-%d", "%d%m%Y"])
+def test_dates_that_nothing_settles_are_refused(study, casts, style):
+    dates = pd.to_datetime(
+        {"year": 2024, "month": RANDOM(0).integers(1, 13, 200), "day": RANDOM(1).integers(1, 13, 200)}
+    )
+    with pytest.raises(UserError, match="order of 'Poured' is unclear"):
+        study(casts.assign(Poured=dates.dt.strftime(style)), "Score", time="Poured")
+
+
+def test_dates_that_were_sorted_as_text_are_not_read_year_first(study, casts):
+    dates = pd.date_range("2024-01-01", periods=200).strftime("%d-%m-%y")
+    time = study(casts.assign(Poured=dates.sort_values()), "Score", time="Poured").time
+    assert (time - time.min()).tolist() == dates.argsort().tolist()
+
+
+@pytest.mark.parametrize("start", [100101, 1012001, 24010001])
+def test_a_running_number_is_no_date(study, casts, start):
+    numbers = start + RANDOM(0).integers(0, 95, 200)
+    assert study(casts.assign(Sequence=numbers), "Score", time="Sequence").time.tolist() == numbers.tolist()
 
 
 def test_only_a_production_log_gets_blocks_in_time(study, found):

@@ -50,6 +50,10 @@ def is_named_as_code(name: str) -> bool:
     return bool(parts) and parts[-1] in _CODES
 
 
+def is_named_as_record(name: str) -> bool:
+    return bool(_RECORDS.intersection(words(name)[-1:]))
+
+
 def is_named_as_date(name: str) -> bool:
     parts = words(name)
     return bool({"date", "datetime", "timestamp", "datum"} & {*parts[:1], *parts[-1:], "".join(parts)})

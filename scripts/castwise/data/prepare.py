@@ -12,9 +12,9 @@ from castwise.data.columns import Column, frame_of, read_columns
 from castwise.data.dates import DAYS, calendar_days
 from castwise.data.description import describe
 from castwise.data.expansion import expand
-from castwise.data.names import counted, find_column, find_columns
+from castwise.data.names import counted, find_column, find_columns, listed
 from castwise.data.reading import Table
-from castwise.data.target import Target, encode_target, unlabelled
+from castwise.data.target import Target, encode_target, stray_labels
 from castwise.errors import UserError
 from castwise.finding import Finding
 from castwise.schema import Schema
@@ -120,8 +120,11 @@ class Survey:
     def _leave_out_rows(self) -> None:
         log = self._rows
         if target := self._target_name:
-            reason = f"the target '{target}' is blank or unreadable"
-            log.leave_out(unlabelled(self._columns[target]), "blank_target", reason, [target])
+            column = self._columns[target]
+            log.leave_out(column.blank, "blank_target", f"the target '{target}' is blank or unreadable", [target])
+            if strays := stray_labels(column, self._settings):
+                reason = f"the target '{target}' is neither of its two answers, but {listed(strays)}"
+                log.leave_out(column.values.isin(strays), "blank_target", reason, [target])
         if formula := self._expansion.formula:
             fraction = next(column for column in self._columns.values() if column.source == "formula")
             reason = f"the formula in '{formula}' is blank or unreadable"
@@ -153,6 +156,8 @@ class Survey:
             roles.leave_out_leaks(log, kept, target)
             targets = {target.task.target, *self._find_all(self._settings.target, "target")}
             roles.leave_out_relatives(log, kept, self._expansion.inputs, target.task.target, targets)
+            dropped = self._find_all(self._settings.drop, "drop")
+            roles.note_derived_from_dropped(log, self._expansion.inputs, dropped, target.task.target)
 
     def _timing(self) -> tuple[np.ndarray | None, list[Finding]]:
         if self._clock:

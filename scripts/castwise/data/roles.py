@@ -8,14 +8,16 @@ from castwise.data import leaks
 from castwise.data.columns import Column
 from castwise.data.description import balance_element
 from castwise.data.header import UNNAMED
+from castwise.data.kinds import is_named_as_code, is_named_as_record
 from castwise.data.names import listed
-from castwise.data.outcomes import is_provenance, shared_outcome_family
+from castwise.data.outcomes import is_named_as_setting, is_provenance, shared_outcome_family
 from castwise.data.target import Target
 from castwise.finding import Finding
 from castwise.task import Task
 
 AFTERWARDS = {"leak_by_value", "leak_by_blank", "leak_jointly", "other_outcome"}
 _MIN_FILLED = 3
+_LONG_CODE = 1_000
 
 
 class ColumnLog:
@@ -60,12 +62,16 @@ class ColumnLog:
 
 
 def is_quantity(column: Column) -> bool:
-    """Running whole numbers without a unit are mere codes, and a held-out group's code means nothing to a model."""
+    """Whole numbers without a unit may be mere codes, and a held-out group's code means nothing to a model."""
     if column.kind != "number":
         return False
-    distinct = np.unique(column.values[~column.blank])
-    is_serial = len(distinct) > 1 and (distinct == distinct.round()).all() and np.median(np.diff(distinct)) == 1
-    return bool(column.element or column.unit or not is_serial)
+    name, distinct = column.name, np.unique(column.values[~column.blank])
+    if column.element or column.unit or len(distinct) < 2 or (distinct % 1).any():
+        return True
+    if is_named_as_code(name) or is_named_as_record(name) or np.median(np.diff(distinct)) == 1:
+        return False
+    # A setting that many rows share is short or round, or its name says what it is.
+    return bool(np.median(distinct) < _LONG_CODE or not (distinct % 5).any() or is_named_as_setting(name))
 
 
 def leave_out_non_inputs(log: ColumnLog, columns: Mapping[str, Column], target: str | None) -> None:
@@ -139,6 +145,14 @@ def leave_out_relatives(
         if results := [part for part in parts if part in targets or part in log.known_afterwards]:
             reason = f"it is computed from '{results[0]}', which is known only afterwards"
             log.leave_out(name, "leak_by_value", reason, is_final=not targets.isdisjoint(results))
+
+
+def note_derived_from_dropped(log: ColumnLog, inputs: Mapping[str, list[str]], dropped: list[str], target: str) -> None:
+    """`drop` is the remedy for a leak, but people also drop the parts of a ratio to keep the ratio alone."""
+    for name, parts in inputs.items():
+        if name in log.used and (sources := [part for part in parts if part in dropped]):
+            remedy = f"If that is known only after '{target}' is, leave this out too with --drop."
+            log.note(name, "possible_leak", f"used, but computed from {listed(sources)}, which `drop` names. {remedy}")
 
 
 def _sample(labels: np.ndarray, task: Task) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The target column as a task and its labels."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,12 +17,23 @@ from castwise.task import Task
 MIN_ROWS = 10
 MIN_CASES = 4
 MAX_CLASSES = 30
-_YES = {"yes", "y", "true", "t", "1", "ja", "wahr"}
-_NO = {"no", "n", "false", "f", "0", "nein", "falsch"}
-_EVENTS = _YES | {"ng", "nok", "bad", "fail", "failed", "reject", "rejected", "scrap", "defect", "defective", "x"}
-_EVENTS |= {"crack", "cracked", "torn", "twinned", "positive"}
-_NON_EVENTS = _NO | {"ok", "good", "pass", "passed", "sound", "accepted", "none", "intact", "negative"}
-_NEGATIONS = ("no ", "no_", "no-", "not ", "non", "un")
+_YES = {"yes", "y", "true", "t", "1", "ja", "wahr", "oui"}
+_NO = {"no", "n", "false", "f", "0", "nein", "falsch", "non"}
+_BAD_WORDS = {
+    *("bad", "fail", "failed", "failure", "reject", "rejected", "scrap", "scrapped", "defect", "defects", "defective"),
+    *("crack", "cracks", "cracked", "cracking", "tear", "tears", "tearing", "torn", "twin", "twins", "twinned"),
+    *("fault", "faults", "faulty", "damage", "damaged", "broken", "fracture", "fractured", "porosity", "porous"),
+}
+_GOOD_WORDS = {
+    *("ok", "okay", "good", "pass", "passed", "sound", "intact", "accept", "accepted", "acceptable", "approved"),
+    *("conform", "conforming", "conformant", "compliant", "qualified", "satisfactory", "successful", "usable"),
+    *("stable", "normal", "safe", "uniform"),
+}
+_EVENTS = _YES | _BAD_WORDS | {"ng", "nok", "x", "positive"}
+_NON_EVENTS = _NO | _GOOD_WORDS | {"none", "negative"}
+_NEGATED = re.compile(r"(?:no[nt]?[ _-]|non|not|no|un-?)([^\W_].*)")
+_STEM = 5  # letters that `inclusion` and `Inclusions` must share
+_STRAY_SHARE, _ALL_STRAYS_SHARE = 0.01, 0.2
 _CLASS_WORDS = {"class", "category", "type", "phase", "mode", "label", "code"}
 
 
@@ -32,15 +44,33 @@ class Target:
     findings: list[Finding] = field(default_factory=list)
 
 
-def unlabelled(column: Column) -> np.ndarray:
-    """The rows without a target. `NA` or `-` beside `yes` and `no` is a gap; among other labels it is a class."""
+def _leaning(key: str, target: str) -> int:
+    """1 for a label that names the event, -1 for one that names its absence, and 0 if its words do not tell."""
+    if key in _EVENTS | _NON_EVENTS:
+        return 1 if key in _EVENTS else -1
+    negated = words(match[1]) if (match := _NEGATED.fullmatch(key)) else []
+    if known := [word for word in negated if word in _BAD_WORDS | _GOOD_WORDS]:
+        return 1 if known[0] in _GOOD_WORDS else -1
+    stems = {word[:_STEM] for word in words(target)}
+    return -1 if negated and all(word[:_STEM] in stems for word in negated) else 0
+
+
+def stray_labels(column: Column, settings: Settings) -> list[str]:
+    """`NA`, `-` or a rare `maybe` beside `yes` and `no` is a gap; among other labels it is a class."""
     if column.is_numeric:
-        return column.blank
-    keys = [label_key(level) for level in column.values.categories]
-    answers = set(keys) - MISSING
-    if answers <= _EVENTS | _NON_EVENTS and answers & _EVENTS and answers & _NON_EVENTS:
-        return np.array([*(key in MISSING for key in keys), True])[column.values.codes]
-    return column.blank
+        return []
+    counts = {level: count for level, count in column.values.value_counts().items() if label_key(level) not in MISSING}
+    leanings = {level: _leaning(label_key(level), column.name) for level in counts}
+    if not {1, -1} <= set(leanings.values()):
+        return []
+    answers = {label_key(level) for level in counts if leanings[level]}
+    if others := [counts[level] for level in counts if not leanings[level]]:
+        rows = sum(counts.values())
+        is_two_way = settings.task != "multiclass" and (len(answers) == 2 or answers <= _YES | _NO)
+        are_rare = max(others) < max(MIN_CASES, _STRAY_SHARE * rows) and sum(others) <= _ALL_STRAYS_SHARE * rows
+        if not (is_two_way and are_rare):
+            return []
+    return [level for level in column.values.categories if not leanings.get(level)]
 
 
 def _as_target(column: Column, settings: Settings) -> Column:
@@ -132,7 +162,7 @@ def _positive_class(name: str, counts: dict[str, int], wanted: str | None) -> tu
         if match is None:
             raise UserError(f"positive: the target '{name}' has no class '{wanted}'. {did_you_mean(wanted, counts)}")
         return match, []
-    leaning = {key: (key in _EVENTS) - (key in _NON_EVENTS or key.startswith(_NEGATIONS)) for key in by_key}
+    leaning = {key: _leaning(key, name) for key in by_key}
     if len(set(leaning.values())) > 1:
         return by_key[max(leaning, key=leaning.__getitem__)], []
     rarer = min(reversed(counts), key=counts.__getitem__)
