@@ -218,3 +218,14 @@ def test_scheil_columns_are_computed_for_finalists_only(fit, steels):
     assert (found["C"] != rows["C"].head(10)).any()
     assert found["in_domain"].all()
     assert list(found["prediction"] >= 46) == list(found["note"].str.contains("eets the goal"))
+
+
+@pytest.mark.parametrize(
+    ("classes", "goals"),
+    [(("0", "1"), ("0", "1")), (("0", "1"), (0.0, 1)), (("1", "2"), (1, 2)), (("no", "yes"), (0, 1))],
+)
+def test_a_class_that_is_a_number_is_no_probability(cracks, classes, goals):
+    task, y = replace(cracks.task, classes=classes), np.arange(40) % 2
+    avoided, wanted = (read_goal(goal, task, y) for goal in goals)
+    assert (avoided.low, avoided.high, wanted.low, wanted.high) == (-np.inf, 0.1, 0.9, np.inf)
+    assert read_goal("1%", task, y).high == 0.01

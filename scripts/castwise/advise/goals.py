@@ -63,7 +63,11 @@ def _one_sided(sign: str, value: float) -> tuple[float, float]:
 
 def _probabilities(text: str, task: Task, rate: float) -> tuple[float, float]:
     """By default the risk is to be low, and well under the training rate where the event is rare."""
-    if match := _GOAL.fullmatch(text):
+    key = label_key(text)
+    names_a_class = key in map(label_key, task.classes)
+    if key in ("0", "1") and not names_a_class:  # no model is ever that sure, so this means no or yes
+        text = task.classes[int(key)]
+    elif not names_a_class and (match := _GOAL.fullmatch(text)):
         value = float(match[2]) / (100 if match[3] else 1)
         if not 0 <= value <= 1:
             raise UserError(f"--goal {text}: give a probability of '{task.classes[1]}' from 0 to 1, such as 0.1.")
