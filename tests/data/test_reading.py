@@ -1,13 +1,16 @@
 import io
+import re
+import shlex
 import zipfile
+from argparse import Namespace
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+from castwise.cli.options import assignments
 from castwise.data import limits
-from castwise.data.columns import numeric_column
 from castwise.data.names import find_column, split_unit
 from castwise.data.reading import read_table, table_from_frame
 from castwise.data.writing import write_csv
@@ -129,22 +132,31 @@ def test_rows_named_min_and_max_in_a_short_table_are_data(read):
 )
 def test_numbers_as_people_type_them(read, cells, values):
     table = read("Id\tX\n" + "".join(f"a\t{cell}\n" for cell in cells.split("|")))
-    np.testing.assert_array_equal(numeric_column(table, "x", Reading()), values)
+    np.testing.assert_array_equal(table.numbers("X", Reading()).values, values)
 
 
 def test_a_number_with_two_readings_follows_the_rest_of_the_file_or_is_refused(read):
-    assert numeric_column(read("A\tB\n1,250\t0,5\n"), "A", Reading()) == 1.25
-    assert numeric_column(read("A\tB\n1,250\t0.5\n"), "A", Reading()) == 1250
-    assert numeric_column(read("A;B\n1.250;0,5\n"), "A", Reading()) == 1250
+    assert read("A\tB\n1,250\t0,5\n").numbers("A", Reading()).values == 1.25
+    assert read("A\tB\n1,250\t0.5\n").numbers("A", Reading()).values == 1250
+    assert read("A;B\n1.250;0,5\n").numbers("A", Reading()).values == 1250
     table = read("A\tB\n1,250\t5\n")
     with pytest.raises(UserError, match=r"column 'A'.*1\.250 or 1250.*reading\.decimal"):
-        numeric_column(table, "A", Reading())
-    assert numeric_column(table, "A", Reading(decimal=",")) == 1.25
+        table.numbers("A", Reading())
+    assert table.numbers("A", Reading(decimal=",")).values == 1.25
+
+
+def test_the_remedies_for_a_number_with_two_readings_work_as_printed(read):
+    table = read("A\tB\n1,250\t5\n")
+    with pytest.raises(UserError) as refusal:
+        table.numbers("A", Reading())
+    remedies = [shlex.split(remedy) for remedy in re.findall(r"--set (\S+)", str(refusal.value))]
+    readings = [Reading(**assignments(Namespace(set=remedy))["reading"]) for remedy in remedies]
+    assert [table.numbers("A", reading).values[0] for reading in readings] == [1250, 1.25]
 
 
 def test_a_workbooks_own_numbers_are_never_reread_with_the_comma_of_its_text(read):
     table = read(workbook(Casts=[["A", "B"], [1.125, 1], ["39,20", 2]]), "casts.xlsx")
-    assert numeric_column(table, "A", Reading()).tolist() == [1.125, 39.2]
+    assert table.numbers("A", Reading()).values.tolist() == [1.125, 39.2]
 
 
 @pytest.mark.parametrize(
@@ -153,6 +165,16 @@ def test_a_workbooks_own_numbers_are_never_reread_with_the_comma_of_its_text(rea
 )
 def test_encodings(read, name, encoding, setting):
     assert read(f"{name};B\n1;2\n".encode(encoding), encoding=setting).names == [name, "B"]
+
+
+def test_a_named_encoding_is_used_or_its_fault_is_named(read):
+    for saved in ("utf-8", "utf-8-sig"):
+        assert read("Größe;B\n1;2\n".encode(saved), encoding="utf-8-sig").names == ["Größe", "B"]
+    for unknown in ("utf-9", "hex"):
+        with pytest.raises(UserError, match=f"'{unknown}' is no known encoding"):
+            read("A;B\n1;2\n", encoding=unknown)
+    with pytest.raises(UserError, match=r"casts\.csv is not utf-8 text"):
+        read("Größe;B\n1;2\n".encode("cp1252"), encoding="utf-8")
 
 
 def test_a_cell_merged_down_belongs_to_each_of_its_rows(read):
@@ -240,6 +262,14 @@ def test_columns_are_found_whatever_the_case_unless_that_is_ambiguous():
         find_column("tt", columns, "x")
     with pytest.raises(UserError, match="Did you mean 'Melt temp'"):
         find_column("Melt tmp", columns, "x")
+
+
+def test_a_word_that_is_near_no_column_offers_those_that_contain_it():
+    columns = ["Si", "Steady casting speed", "Initial casting speed"]
+    with pytest.raises(UserError, match=r"one of 'Steady casting speed', 'Initial casting speed'\?"):
+        find_column("Speed", columns, "x")
+    with pytest.raises(UserError, match="Choose from 'Si', "):
+        find_column("Flow", columns, "x")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from castwise.data.formulas import are_formulas, element_fractions
 from castwise.data.names import counted, find_column, find_columns, listed, named_rows, split_unit, words
 from castwise.data.numbers import Cell, Numbers, labels_of, texts_of
 from castwise.data.reading import Table
-from castwise.errors import UserError
 from castwise.finding import Finding
 from castwise.settings import Reading
 
@@ -169,15 +168,6 @@ def frame_of(columns: Iterable[Column], rows: int) -> pd.DataFrame:
         for column in columns
     }
     return pd.DataFrame(data, index=pd.RangeIndex(rows))
-
-
-def numeric_column(table: Table, name: str, reading: Reading) -> np.ndarray:
-    """One column as floats, NaN where a cell holds no number."""
-    name = find_column(name, table.names, table.name)
-    numbers = table.numbers(name, reading)
-    if np.isnan(numbers.values).all():
-        raise UserError(f"{table.name}: column '{name}' holds no numbers. Name a column that does.")
-    return numbers.values
 
 
 def composition_of(table: Table, reading: Reading) -> pd.DataFrame:

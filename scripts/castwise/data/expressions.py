@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from castwise.data.cells import cell_text
 from castwise.data.names import find_column, tidy
 from castwise.data.numbers import LARGEST, label_key
-from castwise.data.sources import cell_text
 from castwise.errors import UserError
 
 _MAX_LENGTH = 1000

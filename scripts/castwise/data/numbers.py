@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from castwise.data.cells import cell_text
 from castwise.data.names import is_unit, tidy
-from castwise.data.sources import cell_text
 
 _NO_LABEL = {"", "?", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 _NO_NUMBER = "- -- --- – — . / * na n.a. n.a nd n.d. n.d n/d nr nm bdl <lod <dl tr trace missing unknown inf -inf #nv"

@@ -12,11 +12,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from castwise.data import sources
+from castwise.data.cells import Rows
 from castwise.data.header import SEARCHED_ROWS, UNNAMED, Header, find_header
 from castwise.data.limits import MAX_BYTES, check_size
 from castwise.data.names import named_rows, tidy
 from castwise.data.numbers import Numbers, marks_in, parse_numbers
+from castwise.data.parquet_files import parquet_frame
+from castwise.data.text_files import text_rows
+from castwise.data.workbooks import sheet_rows
 from castwise.errors import UserError
 from castwise.finding import Finding
 from castwise.settings import Reading
@@ -68,8 +71,8 @@ class Table:
             return ","
         raise UserError(
             f"{self.name}, column '{name}': '{cell}' could be {cell.replace(',', '.')} or "
-            f"{re.sub('[.,]', '', cell)}. Name the decimal mark with --set reading.decimal=. or "
-            "--set 'reading.decimal=\",\"', or save the numbers without thousands separators."
+            f"{re.sub('[.,]', '', cell)}. Name the decimal mark with --set 'reading.decimal=.' or "
+            "--set 'reading.decimal=,' or save the numbers without thousands separators."
         )
 
 
@@ -77,10 +80,10 @@ def read_table(path: Path, reading: Reading) -> Table:
     try:
         signature = _signature(path)
         if signature == b"PAR1":
-            return table_from_frame(sources.parquet_frame(path), path.name)
+            return table_from_frame(parquet_frame(path), path.name)
         if signature in _WORKBOOK_SIGNATURES:
-            return _table_from_rows(sources.sheet_rows(path, reading.sheet), path.name, None)
-        rows, separator = sources.text_rows(path, reading.encoding)
+            return _table_from_rows(sheet_rows(path, reading.sheet), path.name, None)
+        rows, separator = text_rows(path, reading.encoding)
         return _table_from_rows(rows, path.name, separator)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the path and its permissions.") from error
@@ -116,7 +119,7 @@ def _unique_names(names: list[str], file: str) -> list[str]:
     return names
 
 
-def _table_from_rows(rows: sources.Rows, name: str, separator: str | None) -> Table:
+def _table_from_rows(rows: Rows, name: str, separator: str | None) -> Table:
     numbered = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
     first = []
     for entry in islice(numbered, SEARCHED_ROWS):

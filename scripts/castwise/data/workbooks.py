@@ -1,8 +1,5 @@
-"""Files of each format as rows of text, or for Parquet as a typed frame."""
+"""A sheet of an xlsx, xls or ods workbook as rows, once its size is known to be safe."""
 
-import csv
-import datetime
-import io
 import re
 import zipfile
 import zlib
@@ -11,83 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-import pyarrow as pa
-
+from castwise.data.cells import Rows, cell_text
 from castwise.data.limits import MAX_BYTES, MAX_INFLATION, MAX_SHEET_CELLS, check_size
 from castwise.data.names import fold, listed
-from castwise.errors import UserError, did_you_mean
+from castwise.errors import UserError, damaged, did_you_mean
 
-Rows = Iterator[list[str]]
-
-# In order of preference. A table holds too little prose to tell other code pages from these.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_SEPARATORS = [",", ";", "\t", "|"]
-_SAMPLE_LINES, _SAMPLE_LINE_LENGTH = 40, 400
-_MAX_LINE_LENGTH = 4_000_000
 _CHUNK_BYTES = 1 << 22
 _CELL_ADDRESS = re.compile(rb"<(?:\w+:)?c [^<>]*?r=[\"']([A-Z]{1,3})(\d{1,9})[\"'][^<>]*?(?<!/)>")
 _ODS_CONTENT = "content.xml"
 _ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?: ([^<>]*))?/?>")
 _ODS_REPEATS = re.compile(rb"-repeated=[\"'](\d{1,12})")
-
-
-def _damaged(path: Path, kind: str) -> UserError:
-    return UserError(f"{path.name} is damaged, cut short or protected, or it is not {kind}. Save or copy it again.")
-
-
-def text_rows(path: Path, encoding: str | None) -> tuple[Rows, str]:
-    """The records of a delimited file, and its separator."""
-    data = path.read_bytes()
-    lines = max(data.count(b"\n"), data.count(b"\r"), 1)
-    check_size(path.name, lines - 1, 1)
-    data = _as_utf8(data, encoding, path.name)
-    separator = _separator(data)
-    check_size(path.name, lines - 1, data.count(separator.encode()) // (lines + 1))
-    return _records(data, separator, path.name), separator
-
-
-def _as_utf8(data: bytes, encoding: str | None, name: str) -> bytes:
-    import charset_normalizer
-
-    readings = charset_normalizer.from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0)
-    reading = min(readings, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if reading is None or "\0" in str(reading):
-        raise UserError(
-            f"{name} is binary, or text in an unusual encoding. Save it as CSV (UTF-8), xlsx, xls, ods or Parquet, "
-            "or name the encoding with --set reading.encoding=NAME."
-        )
-    return str(reading).encode()
-
-
-def _separator(data: bytes) -> str:
-    import clevercsv
-
-    lines = [line for line in data[:_CHUNK_BYTES].splitlines()[: 4 * _SAMPLE_LINES] if line.strip()][:_SAMPLE_LINES]
-    sample = b"\n".join(line[:_SAMPLE_LINE_LENGTH] for line in lines).decode(errors="ignore")
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    return dialect.delimiter if dialect and dialect.delimiter in _SEPARATORS else ","
-
-
-def _records(data: bytes, separator: str, name: str) -> Rows:
-    file = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
-    lines = iter(lambda: file.readline(_MAX_LINE_LENGTH), "")
-    number, width, previous_width = 0, 0, 0
-    try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            number, width, previous_width = number + 1, len(row), width
-            yield row
-    except csv.Error as error:
-        raise UserError(
-            f"{name}, row {number + 1}: a quotation mark is misplaced or never closed, or a cell is too long "
-            f"({error}). Mend that row, or export the file again."
-        ) from error
-    is_remark = width == 1 and " " in row[0].strip()
-    if width < previous_width and not is_remark and not data.endswith((b"\n", b"\r")):
-        raise UserError(
-            f"{name} seems cut short: it ends in the middle of row {number}, after {width} of {previous_width} "
-            "cells. Export it again, or delete that row."
-        )
 
 
 def sheet_rows(path: Path, wanted: str | None) -> Rows:
@@ -102,7 +32,7 @@ def sheet_rows(path: Path, wanted: str | None) -> Rows:
         rows = sheet.to_python(skip_empty_area=False)
         _fill_merged_down(rows, sheet.merged_cell_ranges if has_merges else [])
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise _damaged(path, "a workbook") from error
+        raise damaged(path.name, "a workbook") from error
     return ([cell_text(cell) for cell in row] for row in rows)
 
 
@@ -135,15 +65,6 @@ def _choose_sheet(book: Any, load: Callable[[str], Any], wanted: str | None, nam
             "Choose one with --set reading.sheet=NAME."
         )
     return tables[0]
-
-
-def cell_text(cell: object) -> str:
-    """A typed cell as a text file would hold it."""
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else str(cell)
-    if isinstance(cell, datetime.timedelta):
-        return cell_text(cell.total_seconds())
-    return str(cell)
 
 
 def _checked_members(path: Path) -> list[str]:
@@ -194,18 +115,3 @@ def _ods_extent(chunks: Iterator[bytes]) -> tuple[int, int]:
                 if b"value" in attributes:
                     rows, columns = row, max(columns, column)
     return rows, columns
-
-
-def parquet_frame(path: Path) -> pd.DataFrame:
-    import pyarrow.parquet as parquet
-
-    try:
-        metadata = parquet.read_metadata(path)
-        check_size(path.name, metadata.num_rows, metadata.num_columns)
-        if sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)) > MAX_BYTES:
-            raise UserError(f"{path.name} unpacks to more than {MAX_BYTES // 10**6:,} MB. Save a part of it.")
-        # As dictionaries, a long text that is repeated in every row is held once.
-        table = parquet.ParquetFile(path, read_dictionary=metadata.schema.names).read()
-        return table.to_pandas(ignore_metadata=True)
-    except (pa.ArrowException, OSError, KeyError, ValueError) as error:
-        raise _damaged(path, "a Parquet table") from error
