@@ -39,6 +39,20 @@ def test_a_plan_needs_no_composition_and_leaves_no_blank(fit, steels):
     assert fit(table, "Hardness").plan(8).notna().all().all()
 
 
+def test_a_plan_keeps_the_orderings_and_sums_of_the_table(fit):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.uniform(0, 50, (150, 4)).round(1), columns=["Low", "Top", "Side", "Speed"])
+    start = random.integers(0, 1_000_000, 150)
+    table = table.assign(Start=start, End=start + random.integers(1, 40, 150), Water=table["Top"] + table["Side"])
+    table["High"] = (table["Low"] + random.uniform(0, 80, 150)).round(1)
+    model = fit(table.assign(Depth=table["Speed"] + table["Low"] + random.normal(0, 9, 150)), "Depth")
+    found = planning.candidates(model, 0)
+    assert len(found) > planning.CANDIDATES / 2
+    assert (found["End"] - found["Start"]).between(1, 40).all()
+    assert (found["Low"] <= found["High"]).all()
+    np.testing.assert_allclose(found["Top"] + found["Side"], found["Water"], atol=0.16)
+
+
 def test_a_plan_says_when_there_are_too_few_casts_to_choose_from(fit, steels):
     table = steels[["Quench", "Hardness"]].assign(Furnace=["east", "west"] * 80)
     with pytest.warns(match="Only 6"):

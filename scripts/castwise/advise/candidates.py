@@ -1,5 +1,7 @@
 """Plausible casts between the existing ones."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,8 @@ from castwise.neighbours import Ruler, nearest
 SHARES = (0.3, 0.3)  # a beta distribution
 PARTNERS_TRIED = 4
 SHRINKAGE = 0.05
+TIGHT = 0.02  # of a column's variance, which the other columns leave unexplained
+MOST_COMPARED_ROWS = 1_000
 
 
 def _filled(casts: Casts) -> pd.DataFrame:
@@ -29,9 +33,44 @@ def _parents(places: np.ndarray, alloys: np.ndarray, count: int, random: np.rand
     return first, others[np.arange(count), np.where(alloys[others] == alloys[first, None], np.inf, gaps).argmin(axis=1)]
 
 
-def _crossed(first: np.ndarray, second: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Each column lies between the two rows', mostly near one of them. Even mixtures would crowd in the middle."""
-    return first + random.beta(*SHARES, first.shape) * (second - first)
+def _crossed(first: np.ndarray, second: np.ndarray, is_tied: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each column lies between the two rows', mostly near one of them. Even mixtures would crowd in the middle.
+
+    Tied columns all go the same share of the way, which keeps any ordering or linear relation of both rows.
+    """
+    shares = random.beta(*SHARES, first.shape)
+    shares[:, is_tied] = shares[:, is_tied][:, :1]
+    return first + shares * (second - first)
+
+
+def _orderings(values: np.ndarray) -> np.ndarray:
+    """At [a, b]: 1 if a < b in all rows, 0 if a <= b, and -1 if neither or if their ranges alone see to it."""
+    compared = values[:: -(-len(values) // MOST_COMPARED_ROWS)]
+    overlap = np.fmax.reduce(values)[:, None] > np.fmin.reduce(values)
+    np.fill_diagonal(overlap, False)
+    signs = np.reshape([np.sign(np.fmin.reduce(compared - column[:, None])) for column in compared.T], overlap.shape)
+    return np.where(overlap & (signs >= 0), signs, -1)
+
+
+def _keeps(orderings: np.ndarray, values: np.ndarray) -> np.ndarray:
+    is_kept = np.ones(len(values), dtype=bool)
+    for column, signs in zip(values.T, orderings, strict=True):
+        is_kept &= (np.sign(values[:, signs >= 0] - column[:, None]) >= signs[signs >= 0]).all(axis=1)
+    return is_kept
+
+
+def _follow_from_others(values: np.ndarray) -> np.ndarray:
+    """The columns that the others all but fix, such as a total and its parts."""
+    spreads = values.std(axis=0)
+    standard = (values - values.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
+    correlations = standard.T @ standard / len(values) + 1e-6 * np.eye(len(spreads))
+    return (np.linalg.inv(correlations).diagonal() > 1 / TIGHT) & (spreads > 0)
+
+
+def _as_recorded(values: pd.Series, seen: pd.Series) -> pd.Series:
+    """A lever's round steps can be wider than the gap between two tied columns."""
+    exact = (decimals for decimals in range(FORMULA_DECIMALS) if seen.round(decimals).equals(seen))
+    return values.round(next(exact, FORMULA_DECIMALS))
 
 
 def _shifts(before: np.ndarray, after: np.ndarray, places: np.ndarray, process: np.ndarray) -> np.ndarray:
@@ -49,14 +88,19 @@ def _tied_to_alloy(categories: pd.DataFrame, alloys: np.ndarray) -> list[str]:
 def between(casts: Casts, alloys: np.ndarray, count: int, random: np.random.Generator) -> pd.DataFrame:
     """Each crosses two alloys, and takes the process of a real cast, shifted as far as that goes with composition.
 
-    In a table without a composition, all the numbers are crossed.
+    In a table without a composition, all the numbers are crossed. Orderings such as minimum <= maximum are kept.
     """
     schema, training = casts.schema, _filled(casts)
     numbers = [name for name in schema.numbers if name in casts.settable]
     elements = [feature.name for feature in schema.elements]
-    crossed, process = (
-        schema.subset(elements or numbers),
-        [name for name in numbers if elements and name not in elements],
+    others = [name for name in numbers if name not in elements]
+    crossed, process = schema.subset(elements or numbers), others if elements else []
+    orderings = _orderings(casts.training[others].to_numpy(dtype=float))
+    is_ordered = (np.maximum(orderings, orderings.T) >= 0).any(axis=0)
+    tied = (
+        []
+        if elements
+        else list(compress(others, is_ordered | _follow_from_others(training[others].to_numpy(dtype=float))))
     )
     amounts = crossed.matrix(training)
     ruler = Ruler.of(crossed, amounts)
@@ -64,20 +108,22 @@ def between(casts: Casts, alloys: np.ndarray, count: int, random: np.random.Gene
     first, second = _parents(places, alloys, count, random)
     donors = np.where(random.random(count) < 0.5, first, random.integers(len(training), size=count))
     found, settings = training.iloc[donors].reset_index(drop=True), training[process].to_numpy(dtype=float)
-    found[crossed.names] = _crossed(amounts[first], amounts[second], random)
+    found[crossed.names] = _crossed(amounts[first], amounts[second], np.isin(crossed.names, tied), random)
     if casts.adds_up and not schema.balance:
         found[elements] = found[elements].mul(100 / schema.composition(found).sum(axis=1), axis=0)
     reached = ruler.place(crossed.matrix(found))
     found[process] = settings[donors] + _shifts(places[donors], reached, places, settings)
     if grades := _tied_to_alloy(training.drop(columns=schema.numbers), alloys) if elements else []:
         found[grades] = training[grades].to_numpy()[nearest(reached, places)[1][:, 0]]
-    found = found.assign(**{name: lever_for(casts, name).snap(found[name].to_numpy()) for name in numbers})
+    snapped = {name: lever_for(casts, name).snap(found[name].to_numpy()) for name in numbers if name not in tied}
+    found = found.assign(**snapped, **{name: _as_recorded(found[name], casts.training[name]) for name in tied})
     if casts.adds_up:
         found[elements] = _made_whole(casts, found, schema.composition(training).sum(axis=1)[first])
     # Mixing two alloy systems can give more elements than anyone has ever melted together.
     is_usual = (found[elements] > 0).sum(axis=1) <= (training[elements] > 0).sum(axis=1).max()
     is_within = (found[numbers].ge(training[numbers].min()) & found[numbers].le(training[numbers].max())).all(axis=1)
-    return casts.with_derived(found[is_usual & is_within]).drop_duplicates(ignore_index=True)
+    is_in_order = _keeps(orderings, found[others].to_numpy(dtype=float))
+    return casts.with_derived(found[is_usual & is_within & is_in_order]).drop_duplicates(ignore_index=True)
 
 
 def _made_whole(casts: Casts, found: pd.DataFrame, totals: np.ndarray) -> np.ndarray:
