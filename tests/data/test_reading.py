@@ -91,6 +91,12 @@ def test_a_second_header_row_is_reported_unless_it_is_plainly_units(read):
     assert not read("Heat,Size,Speed\n-,nm,[m/min]\nA,1,2\nB,3,4\n").findings
 
 
+@pytest.mark.parametrize("dashes", ["-,-,-", ",[-],[-]", "----,--,--"])
+def test_a_row_of_dashes_under_the_header_is_no_cast(read, dashes):
+    table = read(f"Heat,Si,Mn\n{dashes}\nA,1,2\nB,3,4\n")
+    assert (table.names, table.units, len(table.cells)) == (["Heat", "Si", "Mn"], {}, 2)
+
+
 def test_a_name_repeated_under_two_categories_is_two_columns(read):
     assert read("Zone 1,,Zone 2,\nFlow,T,Flow,T\n1,2,3,4\n5,6,7,8\n").names[::2] == ["Zone 1 Flow", "Zone 2 Flow"]
 

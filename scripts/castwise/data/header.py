@@ -38,8 +38,8 @@ def find_header(rows: list[list[str]], file: str) -> Header:
     while end < min(at + 3, len(grid)) and _continues_header(grid[end], names, grid[end + 1 :]):
         row = ["" if cell == name else cell for cell, name in zip(grid[end], names, strict=True)]  # merged downwards
         units = _units_in(row, names)
-        lower = ["" if unit or _bare(cell) in ("", "-") else cell for cell, unit in zip(row, units, strict=True)]
-        if not all(_bare(cell) in ("", "-") or is_unit(_bare(cell)) for cell in row):
+        lower = ["" if unit or _says_nothing(cell) else cell for cell, unit in zip(row, units, strict=True)]
+        if not all(_says_nothing(cell) or is_unit(_bare(cell)) for cell in row):
             doubtful.append(end)
         if any(lower):
             above, names = names, lower
@@ -109,8 +109,10 @@ def _continues_header(row: list[str], names: list[str], below: list[list[str]]) 
     """A row without values that has units or names where the rows below have numbers, and is no record itself."""
     if any(_is_value(cell) for cell in row) or not below or _is_like_a_record(row, names, below):
         return False
+    if all(map(_says_nothing, row)):  # a ruled line, or no column has a unit
+        return True
     numeric = [cell for cell, *column in zip(row, *below, strict=True) if _holds_numbers(column)]
-    labels = [cell for cell in numeric if cell not in ("", "-") and not _stands_for_a_number(cell)]
+    labels = [cell for cell in numeric if not _says_nothing(cell) and not _stands_for_a_number(cell)]
     units = [cell for cell in labels if is_unit(_bare(cell)) or cell != _bare(cell)]
     if len(units) == len(labels):
         return bool(labels)
@@ -127,9 +129,13 @@ def _bare(cell: str) -> str:
     return cell[1:-1].strip() if cell[:1] + cell[-1:] in ("[]", "()") else cell
 
 
+def _says_nothing(cell: str) -> bool:
+    return not _bare(cell).strip("-–—")
+
+
 def _units_in(row: list[str], names: list[str]) -> list[str]:
     """The cells of a second header row that are units. `C` or `V` is one only where the row is one of units."""
-    cells = ["" if _bare(cell) == "-" else _bare(cell) for cell in row]
+    cells = ["" if _says_nothing(cell) else _bare(cell) for cell in row]
     sure = [
         bool(cell) and (cell != raw or (is_unit(cell) and cell not in _ALSO_AN_ELEMENT))
         for cell, raw in zip(cells, row, strict=True)
