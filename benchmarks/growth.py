@@ -3,80 +3,103 @@
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from timing import CASTWISE, Timed, timed
+import yaml
+from simulated_tables import aluminium_casts, steels, tensile_tests
+from timing import CASTWISE, timed
 
 from castwise.workflow.locations import SNAKEFILE
 
-ELEMENTS = ["C", "Mn", "Si", "Cr", "Ni", "Mo"]
-PYTHON_PREDICT = "import sys, castwise, pandas; castwise.load(sys.argv[1]).predict(pandas.read_csv(sys.argv[2]))"
+SEED = 11  # budgets were set on tables of other seeds
+FEW_ROWS = 100
+Commands = dict[str, list[object]]
+Simulator = Callable[..., pd.DataFrame]
 
 
-def simulated_steels(rows: int, columns: int, seed: int = 0) -> pd.DataFrame:
-    """Grades with scatter, correlated sensors, a category and blanks; one yes/no and one measured outcome."""
-    random = np.random.default_rng(seed)
-    grades = random.uniform(0.05, 2, (max(rows // 25, 20), len(ELEMENTS)))
-    composition = grades[random.integers(len(grades), size=rows)] * random.normal(1, 0.01, (rows, len(ELEMENTS)))
-    sensors = random.normal(size=(rows, columns - len(ELEMENTS) - 1)) + 0.5 * random.normal(size=(rows, 1))
-    table = pd.DataFrame(composition, columns=ELEMENTS).join(pd.DataFrame(sensors).add_prefix("Sensor "))
-    table["Caster"] = random.choice(["A", "B", "C"], rows)
-    effect = 2 * table["C"] - table["Mn"] + np.sin(2 * sensors[:, 0]) + sensors[:, 1] * (table["Cr"] > 1)
-    table.loc[random.random(rows) < 0.05, "Sensor 2"] = np.nan
-    outcomes = {"Cracked": (effect + random.logistic(size=rows) > 2).astype(int), "Hardness": 300 + 30 * effect}
-    return table.assign(**outcomes).round(3)
+@dataclass(frozen=True)
+class Case:
+    simulate: Simulator
+    study: dict[str, str]
 
 
-def write_tables(table: Path, few: Path, rows: int, columns: int, target: str) -> None:
-    frame = simulated_steels(rows, columns).drop(columns={"Cracked", "Hardness"} - {target})
-    frame.to_csv(table, index=False)
-    frame.head(20).to_csv(few, index=False)
+CRACKS, HARDNESS = partial(steels, target="Cracked"), partial(steels, target="Hardness")
+CASES = {
+    "default": Case(CRACKS, {"target": "Cracked"}),
+    "measured": Case(HARDNESS, {"target": "Hardness"}),
+    "hot-tearing": Case(CRACKS, {"target": "Cracked", "preset": "hot-tearing"}),
+    "internal-cracks": Case(CRACKS, {"target": "Cracked", "preset": "internal-cracks"}),
+    "twinning": Case(CRACKS, {"target": "Cracked", "preset": "twinning"}),
+    "undercooling": Case(HARDNESS, {"target": "Hardness", "preset": "undercooling"}),
+    "hot-ductility": Case(tensile_tests, {"target": "RA", "group": "Steel", "preset": "hot-ductility"}),
+    "solidify": Case(aluminium_casts, {}),
+}
 
 
-def show(rows: int, columns: int, what: str, took: Timed) -> None:
-    print(f"| {rows:,} × {columns} | {what} | {took.wall:.1f} | {took.cpu:.1f} | {took.megabytes:,.0f} |", flush=True)
+def write_tables(simulate: Simulator, rows: int, columns: int) -> None:
+    frame = simulate(rows, columns, seed=SEED)
+    frame.to_csv("all.csv", index=False)
+    frame.head(FEW_ROWS).to_csv("few.csv", index=False)
 
 
-def measure(folder: Path, rows: int, columns: int, arguments: argparse.Namespace) -> None:
-    table, few, out = folder / "simulated.csv", folder / "few.csv", folder / "out"
-    with ProcessPoolExecutor(1) as maker:  # a child would inherit this process's peak memory
-        maker.submit(write_tables, table, few, rows, columns, arguments.target).result()
-    cores = ["--cores", arguments.cores]
-    run = [*CASTWISE, "run", table, "--target", arguments.target, "--effort", "quick", *cores]
-    commands: dict[str, list[object]] = {
-        f"run {preset}": [*run, "--preset", preset, "--out", folder / preset] for preset in arguments.presets
-    } or {
-        "run": [*run, "--out", out],
-        "run again": [*run, "--out", out],
-        "snakemake again": [sys.executable, "-m", "snakemake", "--quiet", "all", "-s", SNAKEFILE, "-d", out, *cores],
-        "check": [*CASTWISE, "check", table, "--target", arguments.target],
-        "predict": [*CASTWISE, "predict", out, table],
-        "predict from Python": [sys.executable, "-c", PYTHON_PREDICT, out, table],
-        "suggest, 20 rows": [*CASTWISE, "suggest", out, few, "--vary", "Sensor 0", "--vary", "Mn"],
-        "plan": [*CASTWISE, "plan", out],
+def from_python(call: str) -> list[object]:
+    return [sys.executable, "-c", f"import castwise; from pandas import read_csv; castwise.load('out').{call}"]
+
+
+def commands(name: str, through: str, cores: int) -> Commands:
+    if name == "solidify":  # in a new home, no result is known yet
+        return {"solidify": ["env", f"HOME={Path.cwd()}", *CASTWISE, "solidify", "all.csv", "--cores", cores]}
+    runs: Commands = {
+        "castwise": [*CASTWISE, "run", "--config", "study.yaml", "--out", "out", "--cores", cores],
+        "snakemake": [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--configfile", "study.yaml", "-c", cores],
     }
-    commands.get("snakemake again", []).extend(["--configfile", out / "castwise.yaml"])
-    commands.get("suggest, 20 rows", []).extend(["--goal", "300"] if arguments.target == "Hardness" else [])
-    for what, words in commands.items():
-        show(rows, columns, what, timed(*words))
+    runs["snakemake"] += ["--quiet", "all"]
+    found: Commands = {f"run ({through})": runs[through], "rerun": runs[through]}
+    found["predict (Python)"] = from_python("predict(read_csv('all.csv'))")
+    if name == "default":
+        found |= {
+            "check": [*CASTWISE, "check", "all.csv", "--target", "Cracked"],
+            "predict": [*CASTWISE, "predict", "out", "all.csv"],
+            "predict --explain": [*CASTWISE, "predict", "out", "few.csv", "--explain"],
+            "suggest": [*CASTWISE, "suggest", "out", "few.csv", "--vary", "Sensor 0", "--vary", "Mn"],
+            "suggest (Python)": from_python("suggest(read_csv('few.csv'), ['Sensor 0', 'Mn'])"),
+            "plan": [*CASTWISE, "plan", "out"],
+            "plan (Python)": from_python("plan()"),
+        }
+    return found
+
+
+def measure(name: str, rows: int, columns: int, arguments: argparse.Namespace) -> None:
+    """In an empty working directory."""
+    with ProcessPoolExecutor(1) as maker:  # a child would inherit this process's peak memory
+        maker.submit(write_tables, CASES[name].simulate, rows, columns).result()
+    study = {"data": "all.csv", "effort": "quick", "out": "out", **CASES[name].study}
+    Path("study.yaml").write_text(yaml.safe_dump(study))
+    for what, words in commands(name, arguments.through, arguments.cores).items():
+        took = timed(*words)
+        cells = [name, f"{rows:,} × {columns}", what, f"{took.wall:.1f}", f"{took.cpu:.1f}", f"{took.megabytes:,.0f}"]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", nargs="+", choices=list(CASES), default=list(CASES))
     parser.add_argument("--rows", type=int, nargs="+", default=[100, 10_000, 100_000])
     parser.add_argument("--columns", type=int, nargs="+", default=[20, 500])
-    parser.add_argument("--presets", nargs="+", default=[], help="time these presets' runs, not every command")
-    parser.add_argument("--target", choices=["Cracked", "Hardness"], default="Cracked")
+    parser.add_argument("--through", choices=["castwise", "snakemake"], default="castwise")
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
-    print("| Table | Command | Wall, s | CPU, s | Largest process, MB |\n|---|---|---|---|---|")
-    for columns in arguments.columns:
-        for rows in arguments.rows:
-            with tempfile.TemporaryDirectory() as scratch:
-                measure(Path(scratch), rows, columns, arguments)
+    print("| Case | Table | Command | Wall, s | CPU, s | Largest process, MB |\n|---|---|---|---|---|---|")
+    for name, columns, rows in product(arguments.cases, arguments.columns, arguments.rows):
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            measure(name, rows, columns, arguments)
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ def simulated_verdict(case: str, seed: int, models: list[str], combine: str) -> 
         found = {model: fitter.predict(model, {}, "none") for model in models_for(models, True)}
         result = FoldResult(TASK, fold, y, {side: {m: found[m][side] for m in found} for side in ("inner", "test")})
         frames.append(result.predictions("test", result.choice(policy), policy).assign(fold=fold.name))
-    assessor = Assessor(TASK, y, groupings["new_families"], Bootstrap(), seed)
+    assessor = Assessor(TASK, y, plan.own, groupings[plan.own], Bootstrap(), seed)
     return assessor.verdict(pd.concat(frames), procedure_name(combine)).verdict
 
 

@@ -1,7 +1,7 @@
 # Budgets, counted in work so that results repeat. A preset's own `efforts` are laid over these.
 quick:
   tuning: {rows: 600}
-  sampling: {columns: 60}
+  sampling: {columns: 100}
   bootstrap: {resamples: 500}
   explain: {rows: 120, refits: 4, predictions: 40000}
   oversampling: {ctgan_updates: 200}

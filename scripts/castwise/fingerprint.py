@@ -11,7 +11,10 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(r"^\s*from (castwise[\w.]*) import (?:\(([^)]*)\)|(.*))", re.MULTILINE)
 _NAMED = re.compile(r'"(castwise\.models\.\w+)",')  # the catalogue names some estimators' modules in text
-LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "xgboost", "xgboost-cpu", "lightgbm", "catboost")
+LIBRARIES = (
+    *("numpy", "pandas", "scipy", "scikit-learn", "scikit-learn-intelex", "imbalanced-learn"),
+    *("xgboost", "xgboost-cpu", "lightgbm", "catboost", "rustuna", "pymoo", "shap"),
+)
 DATA_FILES = {"castwise.report.page": "page_templates/*.*", "castwise.models.descriptors": "elements/*.csv"}
 
 

@@ -119,7 +119,9 @@ class Oversampling(Section):
 
 
 class Decision(Section):
-    aim: Literal["macro_recall", "f1", "accuracy"] = Field("macro_recall", description="What the threshold favours.")
+    aim: Literal["macro_recall", "f1", "accuracy"] = Field(
+        "macro_recall", description="What the threshold between two classes favours."
+    )
     miss_cost: float | None = Field(None, gt=0, description="The cost of a missed positive; replaces `aim`.")
     false_alarm_cost: float = Field(1.0, gt=0, description="The cost of a false alarm.")
 
@@ -177,7 +179,7 @@ class Settings(Section):
     preset: str | None = Field(None, description="A paper's method, as a file of these settings.")
     effort: Literal["quick", "standard", "paper"] = Field("standard", description="Sets the budgets.")
     out: str | None = Field(None, description="Under `snakemake`, the results' folder. By default `results/<study>`.")
-    seed: int = Field(0, ge=0, lt=2**31, description="Every random choice follows from it.")
+    seed: int = Field(0, ge=0, lt=2**31, description="Of the folds, tuning, fits, resamples and explanations.")
     title: str | None = Field(None, description="The report's heading.")
     credit: str | None = Field(None, description="The data's source and licence, shown in the report.")
     simulated: bool = Field(False, description="Marks the report and every figure as simulated.")

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 import pytest
 
 import castwise
+from castwise.advise.model import Model
+from castwise.cli.main import main
 from castwise.errors import UserError
 from castwise.models.saved import SIGNATURE_BYTES, read_fitted
 
@@ -152,3 +155,14 @@ def test_a_folder_of_format_1_still_opens_and_predicts(benchmark):
     truth = benchmark.hardness(new)
     assert np.abs(found["prediction"] - truth).mean() < truth.std() / 2
     assert new["Hardness"].between(found["low"], found["high"]).mean() > 0.7  # it has only 20 alloys
+
+
+def test_the_studys_decimal_mark_reads_a_row_that_shows_none(fit, saved_in, tmp_path):
+    table = pd.DataFrame({"Flow": np.linspace(1000, 1500, 60), "Noise": np.arange(60) % 7})
+    model = fit(table.assign(Depth=table["Flow"] / 100 + np.sin(np.arange(60))), "Depth")
+    folder = saved_in(Model(replace(model.saved, settings={"reading": {"decimal": ","}}), model.ensemble))
+    (tmp_path / "new.csv").write_text("Flow;Noise\n1.250;3\n9.000;3\n")
+    with pytest.warns(UserWarning, match="not to be trusted: 1 of 2 rows"):
+        assert main(["predict", str(folder), str(tmp_path / "new.csv"), "--out", str(tmp_path / "out.csv")]) == 0
+    found = pd.read_csv(tmp_path / "out.csv")
+    assert found["prediction"][0] == pytest.approx(12.5, abs=1)

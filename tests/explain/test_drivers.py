@@ -93,7 +93,8 @@ def test_correlated_columns_share_one_sentence():
     frame["Cr"] = 1 - frame["Ni"] + random.normal(0, 0.05, len(frame))
     frame["Strength"] = 100 * frame["Ni"] + 30 * frame["Speed"]
     drivers = drivers_table(explained(saved(frame, STRENGTH, "ridge", {"alpha": 20}))).set_index("feature")
-    assert re.fullmatch(r"Strength rises by 7\d MPa as Ni .* closely correlated Cr\.", drivers["sentence"]["Ni"])
+    expected = r"Strength rises by 7\d MPa as Ni .* closely correlated Cr \(which moves the other way\)\."
+    assert re.fullmatch(expected, drivers["sentence"]["Ni"])
     assert drivers.loc["Cr", ["sentence", "counted_with"]].tolist() == ["", "Ni"]
 
 

@@ -48,7 +48,7 @@ def test_the_blend_is_explained_as_itself_whatever_the_batch():
     many, one = (contributions(blend, rows, X, seed=0, pairs=4) for rows in (X[:20], X[3:4]))
     np.testing.assert_allclose(many.base + many.values.sum(axis=1), blend.predict(X[:20])[:, 0], rtol=1e-6)
     np.testing.assert_allclose(one.values[0], many.values[3], atol=1e-3)
-    assert (many.unit, many.classes) == ("MPa", None)
+    assert many.unit == "MPa"
 
 
 @pytest.mark.parametrize("model", ["logistic", "xgboost", "svm"])
@@ -56,7 +56,6 @@ def test_unselected_features_get_nothing(model):
     X, y = table("binary")
     found = contributions(fit({model: 1.0}, "binary", X, y, top_k=2), X[:20], X, seed=0)
     assert np.abs(found.values).sum(axis=0).astype(bool).tolist() == [False, True, True, False]
-    assert set(found.classes) == {"yes"}
 
 
 def test_with_several_classes_each_row_is_explained_for_its_likeliest():
@@ -64,7 +63,6 @@ def test_with_several_classes_each_row_is_explained_for_its_likeliest():
     ensemble = fit({"knn": 1.0}, "multiclass", X, y)
     found, predicted = contributions(ensemble, X[:30], X, seed=0), ensemble.predict(X[:30])
     np.testing.assert_allclose(found.base + found.values.sum(axis=1), predicted.max(axis=1))
-    assert found.classes.tolist() == TASKS["multiclass"].spell(predicted.argmax(axis=1)).tolist()
 
 
 @pytest.mark.parametrize("model", ["logistic", "xgboost", "lightgbm"])

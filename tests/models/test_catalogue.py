@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
+from castwise.errors import UserError
 from castwise.models.catalogue import CATALOGUE, models_for
 from castwise.models.fitting import Problem, TrainingSet
 from castwise.schema import Feature, Schema
@@ -58,3 +59,20 @@ def test_the_catalogue_has_the_papers_models():
     assert sum(family.classifies for family in CATALOGUE.values()) >= 18
     nine = ["random_forest", "gradient_boosting", "decision_tree", "xgboost", "ridge", "bayesian_ridge", "knn", "lasso"]
     assert models_for([*nine, "linear_svm"], is_classification=False) == [*nine, "linear_svm"]
+
+
+@pytest.mark.parametrize("model", [model for model, family in CATALOGUE.items() if family.classifies])
+@pytest.mark.parametrize("y", [[0, 1] * 8, [1] + [0] * 7 + [1] + [0] * 7], ids=["balanced", "one setting cracks"])
+def test_a_designed_table_with_little_to_learn_breaks_no_model(model, y):
+    X = np.tile(np.repeat([[0.0, 0], [0, 1], [1, 0], [1, 1]], 2, axis=0), (2, 1))
+    fitted = TrainingSet(Problem(SCHEMA.subset(SCHEMA.names[:2]), TASKS[0]), X, np.array(y)).fit(model, {})
+    assert np.isfinite(fitted.predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    ("model", "params"),
+    [("svm", {"C": 0}), ("xgboost", {"subsample": 80}), ("lightgbm", {"num_leaves": 0}), ("catboost", {"depth": 99})],
+)
+def test_a_value_that_a_library_refuses_is_the_users_mistake(model, params):
+    with pytest.raises(UserError, match=f"model_settings.{model}"):
+        TrainingSet(Problem(SCHEMA, TASKS[0]), *planted(TASKS[0], 0)).fit(model, params)

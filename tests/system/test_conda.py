@@ -11,9 +11,9 @@ pytestmark = pytest.mark.system
 
 
 def test_a_study_runs_in_the_pinned_envs_with_the_same_numbers(tmp_path):
-    small_table().to_csv(tmp_path / "casts.csv", index=False)
+    small_table(50).to_csv(tmp_path / "casts.csv", index=False)
     study = {"data": "casts.csv", "target": "Cracked", "effort": "quick", "models": ["logistic", "xgboost"]}
-    study["scheil"] = {"alloys": {"Al-4.5Cu": {"Cu": 4.5}}}
+    study["scheil"] = {"features": True, "alloys": {"Al-4.5Cu": {"Cu": 4.5}}}
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
     words = ["--snakefile", ROOT / "Snakefile", "--sdm", "conda", "--cores", "8", "--configfile", "study.yaml"]
     done = subprocess.run(

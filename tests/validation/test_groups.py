@@ -9,7 +9,7 @@ from castwise.settings import Clusters
 from castwise.simulate.billets import ELEMENTS, simulate_billets
 from castwise.validation import clusters
 from castwise.validation.clusters import best_count, find_families, silhouette
-from castwise.validation.groups import merge, same_alloys, time_blocks
+from castwise.validation.groups import fill_unmeasured, merge, same_alloys, time_blocks
 
 
 def test_the_hot_tearing_papers_table_3_selects_eight_clusters():
@@ -88,3 +88,11 @@ def test_correlations_with_blanks_equal_pandas_and_inflation_its_definition():
     others = numbers.assign(a=1.0)
     residual = numbers["a"] - others @ np.linalg.lstsq(others, numbers["a"])[0]
     assert variance_inflation(numbers)["a"] == pytest.approx(numbers["a"].var() / residual.var(), rel=1e-4)
+
+
+def test_a_cast_with_an_unmeasured_element_stays_with_its_alloy():
+    casts = np.array([[0.2, 1.5, 0.8], [0.2, 1.51, np.nan], [0.6, 0.3, np.nan], [0.9, 0.9, 0.1], [np.nan] * 3])
+    filled = fill_unmeasured(casts)
+    assert filled[:, 2].tolist() == [0.8, 0.8, 0, 0.1, 0]
+    assert same_alloys(filled).tolist() == [0, 0, 1, 2, 3]
+    assert not fill_unmeasured(casts[1:3])[:, 2].any()

@@ -64,3 +64,13 @@ def test_a_typo_or_a_dry_run_leaves_the_results_and_claims_nothing(study, words,
     before = [(folder / name).read_bytes() for name in ("report.html", "castwise.yaml")]
     assert "Report:" not in castwise(*earlier, *words, status=status).stdout
     assert [(folder / name).read_bytes() for name in ("report.html", "castwise.yaml")] == before
+
+
+def test_a_run_that_samples_says_where(tmp_path):
+    table = small_table(400)
+    table.to_csv(tmp_path / "casts.csv", index=False)
+    budgets = ["models=[svm]", "sampling.row_scale=0.1", "sampling.columns=4", "tuning={trials: 2, rows: 100}"]
+    options = [word for budget in budgets for word in ("--set", budget)]
+    castwise("run", tmp_path / "casts.csv", "--target", "Cracked", "--out", tmp_path, *SMALL, *options)
+    said = " ".join(found["message"] for found in summary_of(tmp_path)["findings"] if found["code"] == "sampled")
+    assert all(part in said for part in ("300 for SVM", "the 4 most informative columns", "tuning (100 rows)"))

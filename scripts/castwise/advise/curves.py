@@ -18,6 +18,7 @@ from castwise.settings import Reading
 
 FORMAT = 1
 SHOWN_EVERY = 50  # K
+CURVES_AT_ONCE = 500
 
 
 def _spelt(ranges: list[tuple[int, int]]) -> str:
@@ -34,6 +35,9 @@ class CurvePredictor:
     def domain(self) -> Domain:
         return Domain(self.schema, self.schema.matrix(self.known), np.array(self.saved["steels"]))
 
+    def reading_for(self, table: Table, reading: Reading) -> Reading:
+        return next(iter(self.targets.values())).reading_for(table, reading)
+
     def _guesses(self, features: pd.DataFrame) -> pd.DataFrame:
         guesses = pd.DataFrame(self.saved["medians"], index=features.index)
         for target, predictor in self.targets.items():
@@ -43,9 +47,11 @@ class CurvePredictor:
     def _safe(self, guesses: pd.DataFrame) -> dict[str, list[str]]:
         lowest, highest = self.margins.grid[[0, -1]]
         degrees = np.arange(np.ceil(lowest), np.floor(highest) + 1)  # a coarser grid could step over the trough
+        blocks = (guesses.iloc[start : start + CURVES_AT_ONCE] for start in range(0, len(guesses), CURVES_AT_ONCE))
         ranges = [
             safe_ranges(degrees, low, self.saved["safe_level"], (lowest, highest), trough)
-            for low, trough in zip(self.margins.bounds(guesses, degrees)[0], guesses["p4"], strict=True)
+            for block in blocks
+            for low, trough in zip(self.margins.bounds(block, degrees)[0], block["p4"], strict=True)
         ]
         return {
             "safe_bending": [_spelt(found.bending) for found in ranges],

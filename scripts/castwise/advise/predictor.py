@@ -51,6 +51,12 @@ class Predictor:
         found = (rows[name].to_numpy() for name in ("error", "disagreement", "fold"))
         return Intervals(self.schema, Errors(self.saved.X[rows.index], *found))
 
+    def reading_for(self, table: Table, reading: Reading) -> Reading:
+        """The study's decimal mark holds for a table that does not show its own."""
+        if reading.decimal or table.decimal_marks or table.separator == ",":
+            return reading
+        return reading.model_copy(update={"decimal": self.saved.settings.get("reading", {}).get("decimal")})
+
     def features(self, table: Table, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
         """The table's rows as the model knows them, with a note on each that it cannot fully know."""
         if computed_names(self.schema):

@@ -122,5 +122,6 @@ def run(arguments: argparse.Namespace) -> int:
     if status:
         _report_failure(status, log, folder)
     elif is_complete:
+        folder.unfinished.unlink(missing_ok=True)  # with nothing to do, Snakemake calls no hook
         print_conclusion(study, arguments.out, is_model_only=bool(arguments.only))
     return status

@@ -26,10 +26,15 @@ def write_csv(frame: pd.DataFrame, destination: Path | TextIO) -> None:
         safe.to_csv(destination, mode="a" if start else "w", header=not start, index=False, lineterminator="\n")
 
 
+def _are_plain_numbers(cells: pd.Series) -> bool:
+    """Most of a table that was read as text, which is then checked without visiting each cell in Python."""
+    return isinstance(cells.dtype, pd.StringDtype) and bool(cells.str.fullmatch(r"(?:-?[0-9]+\.?[0-9]*)?").all())
+
+
 def _as_texts(frame: pd.DataFrame) -> pd.DataFrame:
     safe = frame.copy(deep=False)
     for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind in "OU":
+        if dtype.kind in "OU" and not _are_plain_numbers(frame.iloc[:, position]):
             cells = frame.iloc[:, position].to_numpy(dtype=object)
             safe.isetitem(position, pd.Series([_as_text(cell) for cell in cells], index=frame.index, dtype=object))
     safe.columns = pd.Index([_as_text(name) for name in frame.columns])

@@ -44,7 +44,11 @@ class _Driver:
     def __init__(self, explanation: Explanation, feature: int, others: list[int]) -> None:
         self.feature, self.output = feature, int(explanation.outputs[feature])
         self.voice = voice(explanation, feature, self.output)
-        self.others = [explanation.schema.names[other] for other in others]
+        r = correlations(pd.DataFrame(explanation.X[:, [feature, *others]])).to_numpy()[0, 1:]
+        self.others = [
+            explanation.schema.names[other] + " (which moves the other way)" * bool(sign < 0)
+            for other, sign in zip(others, r, strict=True)
+        ]
         is_known = ~np.isnan(explanation.X[:, feature])
         self.x = self.voice.x
         self.effect, *self.refit_effects = (

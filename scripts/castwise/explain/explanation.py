@@ -25,15 +25,14 @@ REFIT_TREES = 150  # more trees only average the same forest more finely
 
 
 def with_weighted_members(recipe: Recipe) -> Recipe:
-    weights = {model: weight for model, weight in recipe.choice.weights.items() if weight > 0}
-    return Recipe({model: recipe.params[model] for model in weights}, replace(recipe.choice, weights=weights))
+    choice = recipe.choice.without_idle()
+    return Recipe({model: recipe.params[model] for model in choice.weights}, choice)
 
 
 def on_rows(model: SavedModel, rows: np.ndarray) -> SavedModel:
-    """The model as it would be with only these training rows, and generated ones in proportion."""
-    synthetic = model.synthetic.sample(frac=len(rows) / len(model.rows), random_state=model.problem.seed)
+    """The model as it would be with only these training rows. Generated rows go too, since they imitate the others."""
     features, described = (frame.iloc[rows].reset_index(drop=True) for frame in (model.features, model.rows))
-    return replace(model, features=features, rows=described, synthetic=synthetic)
+    return replace(model, features=features, rows=described, synthetic=pd.DataFrame())
 
 
 def refits(model: SavedModel, count: int) -> list[Ensemble]:

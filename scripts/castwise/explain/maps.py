@@ -75,11 +75,14 @@ def _obstacle(view: Map, explanation: Explanation) -> str | None:
 
 
 def _of_main_drivers(explanation: Explanation) -> list[Map]:
-    """Columns that can be set come before those that follow from others."""
-    schema = explanation.schema
+    """Columns that can be set come before those that follow from others, and those with a range before switches."""
+    schema, values = explanation.schema, pd.DataFrame(explanation.X, columns=explanation.schema.names).nunique()
     numbers = [schema.names[at] for at in explanation.ranking if schema.features[at].kind == "number"]
     numbers.sort(
-        key=lambda name: schema[name].source in ("derived", "scheil") or name == explanation.model.schema.balance
+        key=lambda name: (
+            values[name] <= 2,
+            schema[name].source in ("derived", "scheil") or name == explanation.model.schema.balance,
+        )
     )
     pairs = [(0, 1), (2, 3) if len(numbers) > 3 else (0, 2)]
     views = [Map(x=numbers[x], y=numbers[y]) for x, y in pairs if y < len(numbers)]

@@ -1,6 +1,6 @@
 """SHAP values of any fitted model, by the user's own columns, with the class fixed and the unit named."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,16 +30,14 @@ class Shap:
 
 @dataclass(frozen=True)
 class Contributions:
-    values: np.ndarray  # (rows, features)
+    values: np.ndarray  # (rows, features); with several classes, for each row's likeliest
     base: np.ndarray  # (rows,)
     unit: str
-    classes: np.ndarray | None  # the label that each row's values speak for: the positive class, or its likeliest
 
 
 def without_idle_members(ensemble: Ensemble) -> Ensemble:
-    weights = {model: weight for model, weight in ensemble.choice.weights.items() if weight > 0}
-    members = {model: ensemble.members[model] for model in weights}
-    return Ensemble(ensemble.problem, members, replace(ensemble.choice, weights=weights))
+    choice = ensemble.choice.without_idle()
+    return Ensemble(ensemble.problem, {model: ensemble.members[model] for model in choice.weights}, choice)
 
 
 def sole_member(ensemble: Ensemble) -> Fitted | None:
@@ -74,7 +72,5 @@ def contributions(
 ) -> Contributions:
     """Why each row of `X` (at least one) differs from the rows of `background`, usually the training rows."""
     task, shap = ensemble.problem.task, shap_values(ensemble, X, background, seed, pairs)
-    is_multiclass = task.kind == "multiclass"
-    outputs = task.decide(ensemble.predict(X)) if is_multiclass else np.zeros(len(X), dtype=int)
-    classes = task.spell(outputs if is_multiclass else outputs + 1) if task.is_classification else None
-    return Contributions(shap.values[np.arange(len(X)), :, outputs], shap.base[outputs], shap.unit, classes)
+    outputs = task.decide(ensemble.predict(X)) if task.kind == "multiclass" else np.zeros(len(X), dtype=int)
+    return Contributions(shap.values[np.arange(len(X)), :, outputs], shap.base[outputs], shap.unit)

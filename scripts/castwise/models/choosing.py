@@ -39,6 +39,9 @@ class Choice:
         blended = np.sum([weight * members[model] for model, weight in self.weights.items()], axis=0)
         return self.calibration.apply(blended) if self.calibration else self.bound(blended)
 
+    def without_idle(self) -> "Choice":
+        return replace(self, weights={model: weight for model, weight in self.weights.items() if weight > 0})
+
     def bound(self, values: np.ndarray) -> np.ndarray:
         return np.clip(values, self.lowest, self.highest)
 

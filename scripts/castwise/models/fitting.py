@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from castwise.errors import UserError
 from castwise.models.catalogue import CATALOGUE
 from castwise.models.encoding import Encoder
 from castwise.models.family import Context, Family
@@ -22,6 +23,8 @@ from castwise.schema import Schema
 from castwise.task import Task
 
 ROWS_AT_ONCE = 10_000
+# By name, so that no library is imported for its exception.
+REFUSALS = ("InvalidParameterError", "XGBoostError", "LightGBMError", "CatBoostError")
 
 
 @dataclass(frozen=True)
@@ -155,7 +158,7 @@ class TrainingSet:
                 disposable,
                 ranks_only,
             )
-            estimator = _train(family.build({**family.defaults, **params}, context), Rows(rows.X, labels, rows.weights))
+            estimator = _trained(model, params, context, Rows(rows.X, labels, rows.weights))
         return Fitted(model, task, self.columns, encoder, estimator, classes, self.mean, scale, odds)
 
 
@@ -165,6 +168,20 @@ def _balancing(synthetic: np.ndarray, real: np.ndarray, seed: int) -> np.ndarray
     of_classes = (np.flatnonzero(synthetic == label) for label in range(len(counts)))
     pairs = zip(of_classes, counts.max() - counts, strict=True)
     return np.concatenate([rows[sample(len(rows), lacking, seed)] for rows, lacking in pairs])
+
+
+def _trained(model: str, params: Params, context: Context, rows: Rows) -> Any:
+    """None where the rows give this family nothing to learn, as when a class's rows are all alike."""
+    family = CATALOGUE[model]
+    try:
+        return _train(family.build({**family.defaults, **params}, context), rows)
+    except Exception as error:
+        if isinstance(error, np.linalg.LinAlgError) or "worse than random" in str(error):
+            return None
+        if params and type(error).__name__ in REFUSALS:
+            reason = str(error).partition("\n")[0]
+            raise UserError(f"{family.label} refuses a setting. Check model_settings.{model}: {reason}") from None
+        raise
 
 
 def _train(estimator: Any, rows: Rows) -> Any:

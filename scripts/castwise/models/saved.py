@@ -95,7 +95,8 @@ def _user_key() -> bytes:
     path = Path.home() / ".cache" / "castwise" / "key"
     with contextlib.suppress(OSError):
         if not path.exists():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
             path.write_bytes(secrets.token_bytes(SIGNATURE_BYTES))
         if key := path.read_bytes():
             return key

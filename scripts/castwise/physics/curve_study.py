@@ -10,7 +10,7 @@ from castwise.data.prepare import Prepared
 from castwise.finding import Finding
 from castwise.physics.curves import curve_of_test, fit_curves
 from castwise.schema import Schema
-from castwise.validation.groups import merge, same_alloys, same_rows
+from castwise.validation.groups import fill_unmeasured, merge, same_alloys, same_rows
 
 FEWEST_TEMPERATURES = 5
 
@@ -90,7 +90,7 @@ def _steels(groups: pd.DataFrame, features: pd.DataFrame, schema: Schema) -> np.
     repeats = same_rows(features) if schema.features else np.arange(len(features))
     if groups.shape[1]:
         return merge(same_rows(groups), repeats) if schema.features else same_rows(groups)
-    return merge(same_alloys(np.nan_to_num(schema.composition(features))), repeats) if schema.elements else repeats
+    return merge(same_alloys(fill_unmeasured(schema.composition(features))), repeats) if schema.elements else repeats
 
 
 def _left_out_curves(fits: pd.DataFrame, names: pd.Series) -> list[Finding]:

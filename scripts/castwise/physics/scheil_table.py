@@ -17,10 +17,10 @@ from joblib import Parallel, delayed
 
 from castwise.data.names import named_rows
 from castwise.finding import Finding
+from castwise.fingerprint import code_hash, text_hash
 from castwise.physics.gibbs import SolidificationError, System
 from castwise.physics.scheil import COLUMNS, Database, solidify_in, solutes_of
 
-SOLVER_MODULES = ["calphad", "equilibrium", "freezing", "gibbs", "nucleation", "scheil", "scheil_table"]
 ALLOYS_PER_WORKER = 4  # fewer do not repay a new process's imports
 
 
@@ -67,8 +67,7 @@ def _outcomes(compositions: pd.DataFrame, cache: Path, tdb: Database, workers: i
 
 def _fingerprint(tdb: Database) -> list[str]:
     """All that a result depends on, apart from the composition."""
-    code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in SOLVER_MODULES)
-    return [sha256(tdb.text.encode()).hexdigest(), version("pycalphad"), sha256(code).hexdigest()]
+    return [text_hash(tdb.text), version("pycalphad"), code_hash(__name__)]
 
 
 def _compute(alloys: dict[Path, dict[str, float]], tdb: Database, workers: int) -> None:

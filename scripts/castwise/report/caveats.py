@@ -1,10 +1,13 @@
-"""Findings about the run itself: settings that could not apply to this table, and models that sampled it."""
+"""Findings about the run itself: settings that could not apply to this table, and steps that sampled it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from castwise.data import screening
 from castwise.data.names import matching_columns
 from castwise.finding import Finding
+from castwise.models import selection
 from castwise.models.catalogue import CATALOGUE
 from castwise.report.sheet import Sheet
 from castwise.wording import joined
@@ -29,11 +32,42 @@ def _unapplied(sheet: Sheet, settings: dict[str, Any]) -> Iterator[str]:
             yield f"monotonic.{name}"
 
 
+def trial_budgets(sheet: Sheet, settings: dict[str, Any]) -> list[int]:
+    """The numbers of trials that the tuned models get, the least first."""
+    own = (settings["model_settings"].get(model, {}).get("trials") for model in fitted_models(sheet))
+    return sorted({settings["tuning"]["trials"] if trials is None else trials for trials in own} - {0})
+
+
+def kept_features(sheet: Sheet) -> int | None:
+    """How many features each training set selects, if not all."""
+    top_k = sheet["manifest"]["problem"]["top_k"]
+    return top_k if top_k and top_k < sheet["plan"]["features"] else None
+
+
+def _sampled(sheet: Sheet, settings: dict[str, Any]) -> Iterator[str]:
+    rows, kept, by_limit = sheet["plan"]["rows"], kept_features(sheet), defaultdict(list)
+    for family in (CATALOGUE[model] for model in fitted_models(sheet)):
+        by_limit[family.row_limit(settings["sampling"]["row_scale"])].append(family.label)
+    if capped := [f"{limit:,} for {joined(labels)}" for limit, labels in sorted(by_limit.items()) if limit < rows]:
+        yield f"Some models learn from a sample of the rows: {'; '.join(capped)}. sampling.row_scale allows more."
+    if kept and not settings["selection"]["top_k"]:
+        yield f"Each model uses the {kept} most informative columns of its training rows. sampling.columns allows more."
+    steps = {
+        "tuning": min(settings["tuning"]["rows"], sheet["plan"]["inner_rows"])
+        if trial_budgets(sheet, settings)
+        else rows,
+        "combining and calibrating the models": sheet["plan"]["inner_rows"],
+        "ranking columns": selection.MOST_ROWS if kept else rows,
+        "correlations": screening.MOST_ROWS,
+    }
+    if listed := [f"{step} ({limit:,} rows)" for step, limit in steps.items() if limit < rows]:
+        yield f"For the table's size, these steps use a sample: {joined(listed)}."
+
+
 def caveats(sheet: Sheet, settings: dict[str, Any]) -> Iterator[Finding]:
     families = [CATALOGUE[model] for model in fitted_models(sheet)]
     if unapplied := list(_unapplied(sheet, settings)):
         yield Finding("not_applied", f"These do not suit this table, and were not applied: {'; '.join(unapplied)}.")
     if settings["monotonic"] and (free := [family.label for family in families if not family.keeps_directions]):
         yield Finding("not_applied", f"The directions under `monotonic` do not bind {joined(free)}.")
-    if capped := [f"{one.label} on {one.max_rows:,}" for one in families if one.max_rows < sheet["plan"]["rows"]]:
-        yield Finding("sampled", f"For the table's size, some models train on sampled rows: {joined(capped)}.")
+    yield from (Finding("sampled", message) for message in _sampled(sheet, settings))

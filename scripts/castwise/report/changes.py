@@ -30,8 +30,14 @@ def _row_keys(run: Run, columns: list[str], with_label: bool) -> pd.Index:
     return pd.MultiIndex.from_arrays([keys, keys.groupby(keys).cumcount()])
 
 
+def shared_columns(one: Run, other: Run) -> list[str]:
+    """Not those that new rows have turned from numbers into labels, or back."""
+    both = sorted(set(one.features) & set(other.features))
+    return [name for name in both if one.features[name].dtype == other.features[name].dtype]
+
+
 def _unmatched(run: Run, other: Run, with_label: bool = False) -> np.ndarray:
-    shared = sorted(set(run.features) & set(other.features))
+    shared = shared_columns(run, other)
     return ~_row_keys(run, shared, with_label).isin(_row_keys(other, shared, with_label))
 
 
@@ -40,7 +46,7 @@ def new_rows(before: Run, now: Run) -> np.ndarray:
 
 
 def is_comparable(before: Run, now: Run) -> bool:
-    return before.task == now.task and bool(set(before.features) & set(now.features))
+    return before.task == now.task and bool(shared_columns(before, now))
 
 
 def compare(before: Run, now: Run) -> list[str]:

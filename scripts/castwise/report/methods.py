@@ -4,7 +4,7 @@ from typing import Any
 
 from castwise.data.names import counted
 from castwise.models.catalogue import CATALOGUE
-from castwise.report.caveats import fitted_models
+from castwise.report.caveats import fitted_models, kept_features, trial_budgets
 from castwise.report.labels import METHOD_LABELS, METRIC_LABELS
 from castwise.report.sheet import Sheet
 from castwise.wording import joined
@@ -21,13 +21,12 @@ TUNERS = {"tpe": "TPE", "random_then_tpe": "random search and then TPE", "swarm"
 
 def _training_side(sheet: Sheet, settings: dict[str, Any]) -> list[str]:
     tuning, steps = settings["tuning"], []
-    if settings["selection"]["top_k"]:
-        steps.append(f"the selection of {settings['selection']['top_k']} features by mutual information")
+    if kept := kept_features(sheet):
+        steps.append(f"the selection of {kept} features by mutual information")
     if sheet.task.is_classification and settings["oversampling"]["method"] != "none":
         steps.append(f"the balancing of classes ({METHOD_LABELS[settings['oversampling']['method']]})")
-    if tuning["trials"]:
+    if budgets := trial_budgets(sheet, settings):
         objective = METRIC_LABELS[sheet["scores"]["objective"]]
-        budgets = {tuning["trials"], *(found["trials"] for found in settings["model_settings"].values())} - {None}
         trials = " to ".join(map(str, sorted({min(budgets), max(budgets)})))
         steps.append(f"tuning ({trials} trials of {TUNERS[tuning['tuner']]}; objective: {objective})")
     steps.append("the weights of the blend" if settings["combine"] == "blend" else "the choice of model")
@@ -39,10 +38,11 @@ def methods(sheet: Sheet, settings: dict[str, Any]) -> str:
     repeats = f", repeated {validation['repeats']} times" if validation["repeats"] > 1 else ""
     folds, unit = len(sheet["folds"]) // validation["repeats"], settings["bootstrap"]["unit"]
     unit = "short stretches of time" if (unit, plan["own"]) == ("groups", "time") else unit
+    read = f"{sheet['source']['rows_read']:,} {'simulated ' * settings['simulated']}rows"
+    used = f"All {read}" if plan["rows"] == sheet["source"]["rows_read"] else f"Of {read}, {plan['rows']:,}"
     return (
-        f"Of {sheet['source']['rows_read']:,} {'simulated ' if settings['simulated'] else ''}rows, {plan['rows']:,} "
-        f"were used, with {counted(plan['features'], 'feature')} after cleaning and after leaving out one of each "
-        f"pair with |r| > {settings['screening']['max_correlation']:g}. The models were "
+        f"{used} were used, with {counted(plan['features'], 'feature')} after cleaning and after leaving out one of "
+        f"each pair with |r| > {settings['screening']['max_correlation']:g}. The models were "
         f"{joined([CATALOGUE[model].label for model in fitted_models(sheet)])}. They were scored by nested "
         f"cross-validation with {folds} outer folds{repeats} and up to {validation['inner_folds']} "
         f"inner folds, holding out together {HELD_OUT[plan['own']]}. Only the training side of each fold was used for "

@@ -7,7 +7,7 @@ import numpy as np
 
 from castwise import files
 from castwise.fingerprint import file_hash, text_hash
-from castwise.report.changes import Run, compare, is_comparable, judge_earlier_model, new_rows
+from castwise.report.changes import Run, compare, is_comparable, judge_earlier_model, new_rows, shared_columns
 from castwise.steps.job import Job
 from castwise.task import Task
 from castwise.validation.metrics import Outcome
@@ -41,7 +41,7 @@ def _on_new_rows(folder: Path, before: Run, now: Run) -> list[str]:
     from castwise.models.saved import read_or_refit, read_saved
 
     saved, rows = read_saved(folder), new_rows(before, now)
-    if not rows.any() or not set(saved.problem.schema.names) <= set(now.features):
+    if not rows.any() or not set(saved.problem.schema.names) <= set(shared_columns(before, now)):
         return []
     model = read_or_refit(folder, saved)
     predictions = model.predict(saved.problem.schema.matrix(now.features[rows]))

@@ -8,11 +8,11 @@ import pandas as pd
 from castwise.finding import Finding
 from castwise.models.fidelity import Likeness
 from castwise.models.fitting import TrainingSet
+from castwise.models.generator import MOST_ROWS
 from castwise.models.oversampling import FEWEST_TO_GENERATE, Rows
 from castwise.steps.job import Job
 from castwise.steps.learning import read_data, read_folds
 
-MOST_ROWS = 1_000
 DETECTED = 0.9
 
 
@@ -29,6 +29,8 @@ def _compare(training: TrainingSet, synthetic: Rows, label: int) -> Likeness:
 
 def _findings(table: pd.DataFrame) -> list[Finding]:
     made, findings = table[table["synthetic_rows"] > 0], []
+    if (made["real_rows"] > MOST_ROWS).any():
+        findings.append(Finding("sampled", f"Each CTGAN generator learns from at most {MOST_ROWS:,} sampled rows."))
     for name, rows in made.groupby("class", sort=False):
         if (rows["real_rows"] < FEWEST_TO_GENERATE).any():
             message = (

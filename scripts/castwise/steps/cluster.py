@@ -5,12 +5,12 @@ import pandas as pd
 from castwise.schema import Schema
 from castwise.steps.job import Job
 from castwise.validation.clusters import find_families
-from castwise.validation.groups import family_names, same_alloys
+from castwise.validation.groups import family_names, fill_unmeasured, same_alloys
 
 
 def run(job: Job) -> None:
     features, schema = job.read("features"), Schema.from_json(job.read("schema"))
-    composition = pd.DataFrame(schema.composition(features)).fillna(0).to_numpy()
+    composition = fill_unmeasured(schema.composition(features))
     alloys = same_alloys(composition)
     families = find_families(composition, alloys, job.settings.clusters, job.settings.validation.folds)
     members = features[[feature.name for feature in schema.elements]].groupby(families.labels)

@@ -6,6 +6,7 @@ import pandas as pd
 from castwise.schema import Schema
 from castwise.steps.job import Job
 from castwise.task import Task
+from castwise.validation.folds import FINAL
 from castwise.validation.groups import family_names, first_of, same_rows
 from castwise.validation.schemes import Plan, describe_folds, find_groupings, plan_folds
 
@@ -43,6 +44,7 @@ def run(job: Job) -> None:
         plan={
             "task": task.kind,
             "rows": len(y),
+            "inner_rows": next(len(fold.inner_rows) for fold in plan.folds if fold.name == FINAL),
             "features": len(used.names),
             "numbers": len(used.numbers),
             "has_composition": kinship is not None,

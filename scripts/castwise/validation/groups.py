@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from castwise.samples import sample
+
 # Two casts are one alloy when every element agrees to within this much (percent) plus this share of its content.
 ABSOLUTE_TOLERANCE = 0.03
 RELATIVE_TOLERANCE = 0.04
 NEIGHBOURS = 10
 LARGEST_SHARE = 0.25
 MOST_SEARCHED = 20_000
+MOST_BLANK_PATTERNS = 300
 
 
 def same_rows(frame: pd.DataFrame) -> np.ndarray:
@@ -38,6 +41,25 @@ def merge(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 def in_tolerances(composition: np.ndarray) -> np.ndarray:
     """Percentages on a scale where a difference of 1 is the tolerance."""
     return np.log1p(composition.clip(0) * RELATIVE_TOLERANCE / ABSOLUTE_TOLERANCE) / RELATIVE_TOLERANCE
+
+
+def fill_unmeasured(composition: np.ndarray) -> np.ndarray:
+    """A blank takes the value of a full analysis that agrees in all the measured elements; failing that, 0."""
+    from scipy.spatial import KDTree
+
+    is_blank, filled = np.isnan(composition), np.nan_to_num(composition)
+    full = np.unique(filled[~is_blank.any(axis=1)], axis=0)
+    full = full[sample(len(full), MOST_SEARCHED, 0)]
+    partial = np.flatnonzero(is_blank.any(axis=1) & ~is_blank.all(axis=1) & bool(len(full)))
+    patterns = same_rows(pd.DataFrame(is_blank[partial]))
+    for pattern in np.argsort(-np.bincount(patterns), kind="stable")[:MOST_BLANK_PATTERNS]:
+        rows = partial[patterns == pattern]
+        measured = ~is_blank[rows[0]]
+        known, asked = in_tolerances(full[:, measured]), in_tolerances(filled[rows][:, measured])
+        distances, found = KDTree(known).query(asked, p=np.inf, distance_upper_bound=1.0)
+        rows, found = rows[distances <= 1], found[distances <= 1]
+        filled[rows] = np.where(measured, filled[rows], full[found])
+    return filled
 
 
 def same_alloys(composition: np.ndarray) -> np.ndarray:

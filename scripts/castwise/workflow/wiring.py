@@ -16,7 +16,7 @@ from castwise.workflow.study import Study
 Wildcards = Any
 Extra = Callable[[Wildcards], dict[str, Any]]
 
-RUN_STEP = 'exec python -P "$CASTWISE_LAUNCHER" {params.task:q} {params.files:q} >{log:q} 2>&1'
+RUN_STEP = 'exec python3 -P "$CASTWISE_LAUNCHER" {params.task:q} {params.files:q} >{log:q} 2>&1'
 BYTES_PER_CELL = {".csv": 5, ".tsv": 5, ".txt": 5}  # other formats are compressed
 
 

@@ -74,6 +74,7 @@ def describe(sheet: Sheet) -> str:
     supported = sheet["maps"][sheet["maps"]["has_data"]].groupby("map")
     ranges = "; ".join(_extremes(sheet, cells, view) for (_, cells), view in zip(supported, views, strict=True))
     return (
-        f"Where there is data, {ranges}. Other columns are at their medians unless a title says otherwise; computed "
-        "columns follow. Dots are rows, coloured by what was observed, and grey areas have no row nearby."
+        f"Where there is data, {ranges}. Other columns are at their medians unless a title says otherwise; "
+        "the balance and derived columns follow. Dots are rows, coloured by what was observed, and grey areas have "
+        "no row nearby."
     )

@@ -5,9 +5,8 @@ from matplotlib.figure import Figure
 from castwise.report.labels import METRIC_LABELS, PROCEDURE_LABELS, headline_metrics, metric_label, model_label
 from castwise.report.sheet import Sheet
 from castwise.report.style import BLUE, GREY, VERMILION, panels
+from castwise.validation.metrics import METRICS
 from castwise.wording import number
-
-LOWER_IS_BETTER = ("brier", "mae", "rmse")
 
 
 def draw(sheet: Sheet) -> Figure:
@@ -20,7 +19,7 @@ def draw(sheet: Sheet) -> Figure:
         ax.scatter(rows["value"], range(len(rows)), color=colours, s=22, zorder=3)
         ax.axvline(rows["no_skill"].iloc[0], color=GREY, linestyle="--", linewidth=1)
         label = metric_label(name, sheet.task)
-        ax.set_xlabel(f"{label}\n{'lower' if name in LOWER_IS_BETTER else 'higher'} is better")
+        ax.set_xlabel(f"{label}\n{'lower' if METRICS[sheet.task.kind][name].sign < 0 else 'higher'} is better")
         ax.locator_params("x", nbins=4)
     axes[0].set(yticks=range(len(rows)), yticklabels=map(model_label, rows["model"]), ylim=(len(rows) - 0.5, -0.5))
     return figure
