@@ -69,7 +69,7 @@ def generated() -> dict[Path, str]:
         "\n## Models\n",
         f"The default blend is {', '.join(f'`{name}`' for name in BLEND)}.",
         "A model that does not suit the target is passed over; a linear one is replaced by `logistic` or `ridge`.",
-        "Past its row limit a model trains on a sample.\n",
+        "Past its row limit, which `sampling.row_scale` multiplies, a model trains on a sample.\n",
         *("| Name | Model | Predicts | Search space | Row limit |", "|---|---|---|---|---|", *_models()),
         *("\n## Figures\n", "| Name | Shows |", "|---|---|"),
         *(f"| `{name}` | {exhibit.title} |" for name, exhibit in FIGURES.items()),

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from castwise.advise.curves import CurvePredictor
     from castwise.advise.model import Model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def load(folder: str | PathLike[str]) -> "Model | CurvePredictor":
