@@ -23,8 +23,9 @@ from castwise.simulate.billets import ELEMENTS, PROCESS, simulate_billets
 from castwise.task import Task
 from castwise.validation.assessment import Assessor
 from castwise.validation.clusters import find_families
+from castwise.validation.folds import Splitter
 from castwise.validation.groups import same_alloys
-from castwise.validation.schemes import find_groupings, plan_folds
+from castwise.validation.schemes import find_groupings
 
 TASK = Task("binary", "Cracked", ("0", "1"))
 SCHEMA = Schema((*(Feature(name, element=name) for name in ELEMENTS), *map(Feature, PROCESS)))
@@ -62,14 +63,16 @@ def simulated_verdict(case: str, seed: int, models: list[str], combine: str) -> 
     families = find_families(table[ELEMENTS].to_numpy(), alloys, Clusters(), 5).labels
     X, y = SCHEMA.matrix(table), (random.random(rows) < risk(table, families, random)).astype(int)
     groupings = find_groupings(np.arange(rows), pd.DataFrame({"alloy": alloys, "family": families}), {}, None, 5)
-    plan = plan_folds(TASK, y, groupings, Validation(question="new_families", other_questions=False), False, seed)
+    # Without a preset, new families are one of the other questions, which an evenly weighted blend answers.
+    inner_folds = 0 if combine == "blend" else Validation().inner_folds
     policy, frames = Policy(combine, "average_precision", Decision(), False, seed), []
-    for fold in (fold for fold in plan.folds if fold.is_own):
+    for fold in Splitter(TASK, y, groupings["new_families"].group, inner_folds, seed).k_fold(5):
         fitter = FoldFitter(Problem(SCHEMA, TASK, seed), fold, X, y)
         found = {model: fitter.predict(model, {}, "none") for model in models_for(models, True)}
-        result = FoldResult(TASK, fold, y, {side: {m: found[m][side] for m in found} for side in ("inner", "test")})
+        sides = ["inner", "test"] if inner_folds else ["test"]
+        result = FoldResult(TASK, fold, y, {side: {model: found[model][side] for model in found} for side in sides})
         frames.append(result.predictions("test", result.choice(policy), policy).assign(fold=fold.name))
-    assessor = Assessor(TASK, y, plan.own, groupings[plan.own], Bootstrap(), seed)
+    assessor = Assessor(TASK, y, "new_families", groupings["new_families"], Bootstrap(), seed)
     return assessor.verdict(pd.concat(frames), procedure_name(combine)).verdict
 
 

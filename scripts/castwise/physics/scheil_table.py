@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections import defaultdict
 from contextlib import AbstractContextManager, nullcontext, suppress
 from hashlib import sha256
@@ -22,6 +23,8 @@ from castwise.physics.gibbs import SolidificationError, System
 from castwise.physics.scheil import COLUMNS, Database, solidify_in, solutes_of
 
 ALLOYS_PER_WORKER = 4  # fewer do not repay a new process's imports
+ALLOYS_PER_MINUTE = 200  # on one core
+LONG_MINUTES = 3
 
 
 def solidify_table(
@@ -73,6 +76,9 @@ def _fingerprint(tdb: Database) -> list[str]:
 def _compute(alloys: dict[Path, dict[str, float]], tdb: Database, workers: int) -> None:
     system = tdb.system(set().union(*alloys.values()))
     processes = max(1, min(workers, len(alloys) // ALLOYS_PER_WORKER))
+    if (minutes := len(alloys) / ALLOYS_PER_MINUTE / processes) >= LONG_MINUTES:
+        message = f"{len(alloys):,} different alloys take about {minutes:,.0f} minutes. If stopped, they resume."
+        warnings.warn(f"{message} Rounded analyses share more results.", stacklevel=1)
     jobs = (delayed(_compute_and_keep)(system, solutes, file) for file, solutes in alloys.items())
     Parallel(processes, max_nbytes=None)(jobs)
 
