@@ -7,6 +7,7 @@ dependencies:
 - pip:
   - charset-normalizer==3.5.3
   - clevercsv==0.8.5
+  - joblib==1.6.0
   - numpy==2.4.6
   - pandas==2.3.3
   - periodictable==2.1.0

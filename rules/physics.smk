@@ -53,7 +53,7 @@ checkpoint fit_curves:
         "{out}work/logs/fit_curves.log",
     conda:
         "../envs/tables.yaml"
-    threads: 1
+    threads: curve_threads
     resources:
         **studies.sized(minutes=3, copies=20),
     shell:

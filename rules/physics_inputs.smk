@@ -20,6 +20,11 @@ def named_alloys():
     return [f"{out}work/phases.json" for out in studies.analyses if studies[out].settings.scheil.alloys]
 
 
+def curve_threads(wildcards):
+    """Half a megabyte of tests takes a few seconds to fit."""
+    return min(16, 1 + studies[wildcards.out].table.stat().st_size // 500_000)
+
+
 def curve_plan_of(out):
     return read_json(checkpoints.fit_curves.get(out=out).output.curve_plan)
 

@@ -7,13 +7,12 @@ import pandas as pd
 
 from castwise.advise.casts import FORMULA_DECIMALS, Casts
 from castwise.advise.levers import lever_for
+from castwise.advise.relations import find_orderings, follow_from_others, keeps_order
 from castwise.neighbours import Ruler, nearest
 
 SHARES = (0.3, 0.3)  # a beta distribution
 PARTNERS_TRIED = 4
 SHRINKAGE = 0.05
-TIGHT = 0.02  # of a column's variance, which the other columns leave unexplained
-MOST_COMPARED_ROWS = 1_000
 
 
 def _filled(casts: Casts) -> pd.DataFrame:
@@ -41,30 +40,6 @@ def _crossed(first: np.ndarray, second: np.ndarray, is_tied: np.ndarray, random:
     shares = random.beta(*SHARES, first.shape)
     shares[:, is_tied] = shares[:, is_tied][:, :1]
     return first + shares * (second - first)
-
-
-def _orderings(values: np.ndarray) -> np.ndarray:
-    """At [a, b]: 1 if a < b in all rows, 0 if a <= b, and -1 if neither or if their ranges alone see to it."""
-    compared = values[:: -(-len(values) // MOST_COMPARED_ROWS)]
-    overlap = np.fmax.reduce(values)[:, None] > np.fmin.reduce(values)
-    np.fill_diagonal(overlap, False)
-    signs = np.reshape([np.sign(np.fmin.reduce(compared - column[:, None])) for column in compared.T], overlap.shape)
-    return np.where(overlap & (signs >= 0), signs, -1)
-
-
-def _keeps(orderings: np.ndarray, values: np.ndarray) -> np.ndarray:
-    is_kept = np.ones(len(values), dtype=bool)
-    for column, signs in zip(values.T, orderings, strict=True):
-        is_kept &= (np.sign(values[:, signs >= 0] - column[:, None]) >= signs[signs >= 0]).all(axis=1)
-    return is_kept
-
-
-def _follow_from_others(values: np.ndarray) -> np.ndarray:
-    """The columns that the others all but fix, such as a total and its parts."""
-    spreads = values.std(axis=0)
-    standard = (values - values.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
-    correlations = standard.T @ standard / len(values) + 1e-6 * np.eye(len(spreads))
-    return (np.linalg.inv(correlations).diagonal() > 1 / TIGHT) & (spreads > 0)
 
 
 def _as_recorded(values: pd.Series, seen: pd.Series) -> pd.Series:
@@ -95,13 +70,10 @@ def between(casts: Casts, alloys: np.ndarray, count: int, random: np.random.Gene
     elements = [feature.name for feature in schema.elements]
     others = [name for name in numbers if name not in elements]
     crossed, process = schema.subset(elements or numbers), others if elements else []
-    orderings = _orderings(casts.training[others].to_numpy(dtype=float))
+    orderings = find_orderings(casts.training[others].to_numpy(dtype=float))
     is_ordered = (np.maximum(orderings, orderings.T) >= 0).any(axis=0)
-    tied = (
-        []
-        if elements
-        else list(compress(others, is_ordered | _follow_from_others(training[others].to_numpy(dtype=float))))
-    )
+    is_tied = is_ordered | follow_from_others(training[others].to_numpy(dtype=float))
+    tied = [] if elements else list(compress(others, is_tied))
     amounts = crossed.matrix(training)
     ruler = Ruler.of(crossed, amounts)
     places = ruler.place(amounts)
@@ -122,7 +94,7 @@ def between(casts: Casts, alloys: np.ndarray, count: int, random: np.random.Gene
     # Mixing two alloy systems can give more elements than anyone has ever melted together.
     is_usual = (found[elements] > 0).sum(axis=1) <= (training[elements] > 0).sum(axis=1).max()
     is_within = (found[numbers].ge(training[numbers].min()) & found[numbers].le(training[numbers].max())).all(axis=1)
-    is_in_order = _keeps(orderings, found[others].to_numpy(dtype=float))
+    is_in_order = keeps_order(orderings, found[others].to_numpy(dtype=float))
     return casts.with_derived(found[is_usual & is_within & is_in_order]).drop_duplicates(ignore_index=True)
 
 

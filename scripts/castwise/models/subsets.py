@@ -20,7 +20,8 @@ Scores = dict[Subset, dict[str, float]]
 MOST_ROWS = 1_000
 MOST_CELLS = 200_000
 HOLDOUT_SHARE = 0.2
-IMPORTANCE_FOREST: Params = {"n_estimators": 200, "max_features": 0.5}
+IMPORTANCE_TREES = 200
+MOST_TRIED = 40  # columns at each split of those trees, which otherwise try half
 
 
 def sizes_for(features: int, settings: Subsets) -> range:
@@ -84,7 +85,8 @@ class SubsetSearch:
     @cached_property
     def importance(self) -> np.ndarray:
         """Each feature's share of a random forest's decrease in impurity."""
-        fitted = self._training(self.everything, self._sample).fit("random_forest", IMPORTANCE_FOREST)
+        forest: Params = {"n_estimators": IMPORTANCE_TREES, "max_features": min(0.5, MOST_TRIED / self.X.shape[1])}
+        fitted = self._training(self.everything, self._sample).fit("random_forest", forest)
         shares = fitted.estimator.feature_importances_ if fitted.estimator else np.zeros(len(fitted.encoder.origin))
         return np.bincount(fitted.encoder.origin, shares, minlength=self.X.shape[1])
 

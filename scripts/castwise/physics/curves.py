@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 
 from castwise.errors import UserError
 from castwise.physics.curve_fit import fit_gaussian, fit_n_curve, loose_parameters
@@ -31,7 +32,8 @@ def fit_curves(tests: pd.DataFrame, keys: Sequence[str], temperature: str, ra: s
     first = np.unique(curve, return_index=True)[1]
     points = tests[[temperature, ra]].to_numpy(dtype=float, na_value=np.nan)
     is_measured = np.isfinite(points).all(axis=1)
-    rows = [_describe(*points[at[is_measured[at]]].T) for at in pd.Series(curve).groupby(curve).indices.values()]
+    of_curves = (points[at[is_measured[at]]].T for at in pd.Series(curve).groupby(curve).indices.values())
+    rows = Parallel()(delayed(_describe)(*measured) for measured in of_curves)
     fits = pd.DataFrame(rows, columns=CURVE_COLUMNS).astype(dict.fromkeys(NUMBER_COLUMNS, float))
     return pd.concat([tests[list(keys)].iloc[first].reset_index(drop=True), fits], axis=1)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from joblib import parallel_config
 
 from castwise.data.columns import Column, composition_of, read_columns
 from castwise.data.names import find_column, find_columns, listed
@@ -57,7 +58,8 @@ def _untested(left_out: dict[str, str]) -> list[Finding]:
 
 def run(job: Job) -> None:
     settings, table = job.settings, read_table(job.table, job.settings.reading)
-    curves, temperature, target = _gather(table, settings)
+    with parallel_config("multiprocessing", n_jobs=job.threads):
+        curves, temperature, target = _gather(table, settings)
     labels, steels = curve_labels(curves.fits), curves.units["steel"].to_numpy()
     reasons = {
         name: why_untestable(column, curves.features, curves.schema, steels, settings.validation, settings.seed)
