@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import expit
+from scipy import special
 
 from castwise.models.catalogue import models_for
 from castwise.models.choosing import Policy
@@ -37,7 +37,7 @@ def _effect_of(*columns: str) -> Risk:
 
     def risk(table: pd.DataFrame, families: np.ndarray, random: np.random.Generator) -> np.ndarray:
         chosen = table[list(columns)]
-        return expit(((chosen - chosen.mean()) / chosen.std()).sum(axis=1).to_numpy())
+        return special.expit(((chosen - chosen.mean()) / chosen.std()).sum(axis=1).to_numpy())
 
     return risk
 
