@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from castwise.data import screening
+from castwise.data import leaks, screening
 from castwise.data.names import matching_columns
 from castwise.finding import Finding
 from castwise.models import selection
@@ -52,13 +52,13 @@ def _sampled(sheet: Sheet, settings: dict[str, Any]) -> Iterator[str]:
         yield f"Some models learn from a sample of the rows: {'; '.join(capped)}. sampling.row_scale allows more."
     if kept and not settings["selection"]["top_k"]:
         yield f"Each model uses the {kept} most informative columns of its training rows. sampling.columns allows more."
+    inner_rows = sheet["plan"]["inner_rows"]
     steps = {
-        "tuning": min(settings["tuning"]["rows"], sheet["plan"]["inner_rows"])
-        if trial_budgets(sheet, settings)
-        else rows,
-        "combining and calibrating the models": sheet["plan"]["inner_rows"],
+        "tuning": min(settings["tuning"]["rows"], inner_rows) if trial_budgets(sheet, settings) else rows,
+        "combining and calibrating the models": inner_rows,
         "ranking columns": selection.MOST_ROWS if kept else rows,
         "correlations": screening.MOST_ROWS,
+        "the checks for leaks": leaks.MAX_ROWS,
     }
     if listed := [f"{step} ({limit:,} rows)" for step, limit in steps.items() if limit < rows]:
         yield f"For the table's size, these steps use a sample: {joined(listed)}."
