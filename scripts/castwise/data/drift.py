@@ -9,11 +9,12 @@ import pandas as pd
 from castwise.data.columns import Column
 from castwise.data.dates import ordering_days, ordering_numbers
 from castwise.data.kinds import is_named_as_date
-from castwise.data.leaks import MAX_ROWS, correlation, ranks
+from castwise.data.leaks import MAX_ROWS, correlation
 from castwise.data.names import listed
 from castwise.data.target import Target
 from castwise.errors import UserError
 from castwise.finding import Finding
+from castwise.ranks import ranks
 
 _MIN_ROWS = 40
 _DRIFTING = 0.5  # rank correlation of a column with its value one row earlier

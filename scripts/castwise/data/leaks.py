@@ -11,6 +11,7 @@ import pandas as pd
 from castwise.data.columns import Column
 from castwise.data.names import listed
 from castwise.data.outcomes import is_named_as_setting
+from castwise.ranks import ranks
 from castwise.task import Task
 
 MAX_ROWS = 20_000
@@ -44,12 +45,6 @@ def find_leak(column: Column, labels: np.ndarray, task: Task) -> Leak | None:
     if column.element or (task.is_classification and is_named_as_setting(column.name)):
         is_clear = False
     return Leak("leak_by_value" if is_clear else "possible_leak", evidence, is_clear)
-
-
-def ranks(values: np.ndarray) -> np.ndarray:
-    """Ties share their mean rank. This is about three times as fast as `Series.rank`."""
-    _, position, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - (counts - 1) / 2)[position]
 
 
 def correlation(first: np.ndarray, second: np.ndarray) -> float:

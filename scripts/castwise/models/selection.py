@@ -5,6 +5,7 @@ On a few hundred rows this is steadier than the nearest-neighbour estimate, and 
 
 import numpy as np
 
+from castwise.ranks import ranks
 from castwise.samples import sample_labelled
 from castwise.schema import Schema
 from castwise.task import Task
@@ -20,9 +21,8 @@ def _bins(column: np.ndarray, is_category: bool) -> np.ndarray:
     if is_category:
         bins[is_known] = 1 + column[is_known]
     else:
-        _, value_of_row, ties = np.unique(column[is_known], return_inverse=True, return_counts=True)
         count = np.clip(int(len(column) ** (1 / 3)), 2, MOST_BINS)
-        bins[is_known] = 1 + ((np.cumsum(ties) - ties / 2) / len(value_of_row) * count)[value_of_row]
+        bins[is_known] = 1 + (ranks(column[is_known]) - 0.5) / is_known.sum() * count
     return bins
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from castwise.models.fitting import Problem, TrainingSet
 from castwise.models.space import Params
+from castwise.samples import turns_in_class
 from castwise.settings import Subsets
 from castwise.validation.folds import Splitter
 from castwise.validation.metrics import Outcome, objective_for, score_all
@@ -62,8 +62,7 @@ class SubsetSearch:
         """Rows of a large table, taken from each class in turn so that a rare one is not lost."""
         rows = self._shuffled
         if self.problem.task.is_classification:
-            turns = pd.Series(rows).groupby(self.y[rows]).cumcount().to_numpy()
-            rows = rows[np.argsort(turns, kind="stable")]
+            rows = rows[np.argsort(turns_in_class(self.y[rows]), kind="stable")]
         return np.sort(rows[:MOST_ROWS])
 
     @cached_property

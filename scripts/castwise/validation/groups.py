@@ -48,6 +48,8 @@ def fill_unmeasured(composition: np.ndarray) -> np.ndarray:
     from scipy.spatial import KDTree
 
     is_blank, filled = np.isnan(composition), np.nan_to_num(composition)
+    if not is_blank.any():
+        return filled
     full = np.unique(filled[~is_blank.any(axis=1)], axis=0)
     full = full[sample(len(full), MOST_SEARCHED, 0)]
     partial = np.flatnonzero(is_blank.any(axis=1) & ~is_blank.all(axis=1) & bool(len(full)))
